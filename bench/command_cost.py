@@ -5,6 +5,7 @@ python bench/command_cost.py
 
 import statistics
 import time
+from pathlib import Path
 
 from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
@@ -14,11 +15,11 @@ ROUNDS, COMMANDS = 15, 300
 
 
 def main() -> None:
-    backends = [choose_backend(Settings(sandbox="bwrap")), choose_backend(Settings(sandbox="docker"))]
+    backends = [choose_backend(Settings(sandbox="bwrap"), Path()), choose_backend(Settings(sandbox="docker"), Path())]
     timings: dict[str, list[tuple[float, float]]] = {backend.name: [] for backend in backends}
     for backend in backends * ROUNDS:
         began = time.perf_counter()
-        with Machine(backend, Settings().limits) as machine:
+        with Machine(backend, Settings()) as machine:
             commands = sum(machine.run("true", local=True).seconds for _ in range(COMMANDS))
         timings[backend.name].append((commands / COMMANDS, time.perf_counter() - began - commands))
     for name, taken in timings.items():

@@ -51,7 +51,7 @@ def as_block(text):
     try:
         call, _ = json.JSONDecoder().raw_decode(text)
         return {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": call["name"], "input": call["input"]}
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return {"type": "text", "text": text}
 
 

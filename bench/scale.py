@@ -32,7 +32,7 @@ def walk(name: str, folder: Path) -> None:
     usage = os.wait4(subprocess.Popen(argv, cwd=folder, env=env, stdout=subprocess.DEVNULL).pid, 0)[2]
     seconds, busy = time.perf_counter() - began, busy_seconds() - busy
     quests = json.loads((folder / "walk.json").read_bytes())["quests"]
-    floor = max(busy / len(os.sched_getaffinity(0)), *(quest.get("seconds", 0) for quest in quests))
+    floor = max(busy / (os.process_cpu_count() or 1), *(quest.get("seconds", 0) for quest in quests))
     verdicts = "/".join(sorted({quest["verdict"] for quest in quests}))
     print(
         f"{name:26} {seconds:7.2f} s {usage.ru_maxrss >> 10:4} MB {seconds / floor:5.2f} x floor  {verdicts}",

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from os import PathLike
 
+lazy from rapidfuzz import fuzz, process
+
 
 class QuestwalkError(Exception):
     """Something that the user can put right. Prints as `file:line: cause`."""
@@ -15,8 +17,6 @@ class QuestwalkError(Exception):
 
 def nearest(name: str, known: Iterable[str], limit: int = 3, cutoff: float = 0.0) -> list[str]:
     """The known names that look most like `name`, best first. `cutoff` is a similarity from 0 to 1."""
-    from rapidfuzz import fuzz, process
-
     matches = process.extract(name, sorted(set(known)), scorer=fuzz.ratio, limit=limit, score_cutoff=cutoff * 100)
     return [match for match, _, _ in matches]
 

@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+lazy import hashlib
+lazy import json
 
 import msgspec
+lazy import yaml
 
 from pytest_questwalk.errors import QuestwalkError
-
-T = TypeVar("T")
 
 MAX_FILE_BYTES = 64 << 20
 MAX_PAGE_BYTES = 2 << 20
@@ -53,8 +54,6 @@ def read_page(path: Path) -> str:
 
 def parse_yaml(text: str, path: Path | str, first_line: int = 1, loader: Any = None) -> Any:
     """`first_line` is the line of the file on which `text` starts. `loader` must derive from a safe one."""
-    import yaml
-
     try:
         return yaml.load(text, loader or yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
@@ -64,7 +63,7 @@ def parse_yaml(text: str, path: Path | str, first_line: int = 1, loader: Any = N
         raise QuestwalkError(f"broken YAML: {error}", path, first_line) from error
 
 
-def convert(data: object, shape: type[T], path: Path | str) -> T:
+def convert[T](data: object, shape: type[T], path: Path | str) -> T:
     """Check parsed data against a msgspec type."""
     try:
         return msgspec.convert(data, shape)
@@ -72,15 +71,13 @@ def convert(data: object, shape: type[T], path: Path | str) -> T:
         raise QuestwalkError(str(error), path) from error
 
 
-def read_yaml(path: Path, shape: type[T]) -> T:
+def read_yaml[T](path: Path, shape: type[T]) -> T:
     """An empty file counts as an empty mapping."""
     data = parse_yaml(read_text(path), path)
     return convert({} if data is None else data, shape, path)
 
 
-def read_json(path: Path, shape: type[T]) -> T:
-    import json
-
+def read_json[T](path: Path, shape: type[T]) -> T:
     try:
         data = json.loads(read_text(path))
     except json.JSONDecodeError as error:
@@ -121,6 +118,4 @@ def page_name(path: Path, root: Path) -> str:
 
 def text_hash(text: str) -> str:
     """Identifies a page's decoded text, so a checkout with other line endings has the same hash."""
-    import hashlib
-
     return hashlib.sha256(text.encode()).hexdigest()

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import yaml
+
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import parse_yaml
 
@@ -49,7 +51,6 @@ def is_vendored(meta: dict[str, Any]) -> bool:
 @cache
 def tolerant_loader() -> Any:
     """A safe YAML loader that keeps `0010` as text."""
-    import yaml
 
     class Loader(yaml.CSafeLoader):
         pass

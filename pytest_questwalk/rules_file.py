@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import yaml
@@ -11,10 +11,8 @@ import yaml
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import decode, parse_yaml
 
-T = TypeVar("T")
 
-
-def parse_rules(content: str | bytes, name: str, shape: type[T]) -> T:
+def parse_rules[T](content: str | bytes, name: str, shape: type[T]) -> T:
     text = decode(content.encode() if isinstance(content, str) else content, name)
     data = parse_yaml(text, name, loader=StrictLoader)
     if data is None:
@@ -22,7 +20,7 @@ def parse_rules(content: str | bytes, name: str, shape: type[T]) -> T:
     return _checked(data, shape, text, name, strict=True)
 
 
-def parse_lenient(text: str, name: Path | str, shape: type[T], empty: object) -> T:
+def parse_lenient[T](text: str, name: Path | str, shape: type[T], empty: object) -> T:
     """For files that guard nothing. `shape` alone says what is a number, so `0010` stays text and `"5"` counts.
 
     A key with no value counts as missing, and an empty file as `empty`.
@@ -30,7 +28,7 @@ def parse_lenient(text: str, name: Path | str, shape: type[T], empty: object) ->
     return _checked(parse_yaml(text, name, loader=TextLoader) or empty, shape, text, name, strict=False)
 
 
-def _checked(data: object, shape: type[T], text: str, name: Path | str, *, strict: bool) -> T:
+def _checked[T](data: object, shape: type[T], text: str, name: Path | str, *, strict: bool) -> T:
     try:
         return msgspec.convert(data, shape, strict=strict)
     except msgspec.ValidationError as error:

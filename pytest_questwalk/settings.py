@@ -2,14 +2,13 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import convert, read_text, text_hash
 
-T = TypeVar("T")
 SandboxChoice = Literal["auto", "docker", "bwrap"]
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
@@ -41,6 +40,26 @@ class Settings(Table, frozen=True):
     keep_runs: Positive = 10
     jobs: Positive | None = None
     limits: Limits = Limits()
+    pages: tuple[str, ...] = ()
+    chains: dict[str, tuple[str, ...]] = {}
+    install: tuple[str, ...] = ()
+    setup: str = ""
+    packages: bool = False
+    package_credentials: bool = False
+    allow_internet: bool = False
+    cache_gib: Seconds = 10
+    variables: dict[str, str] = {}
+    path: tuple[str, ...] = ()
+    files: dict[str, str] = {}
+    """Where in the learner's home each file or folder of the project goes."""
+    preamble: dict[str, str] = {}
+    values: dict[str, str] = {}
+    """For placeholders and variables that a page leaves to its reader."""
+    secrets: tuple[str, ...] = ()
+    """The names of the values that are masked in all that we store."""
+    env_file: str | None = None
+    min_judged: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0
+    ignore_rules: tuple[str, ...] = ()
 
     def unblocking_hash(self) -> str:
         """Changes with any setting that could unblock a step."""
@@ -53,7 +72,7 @@ def load_settings(root: Path) -> Settings:
     return convert(own, Settings, f"{root / 'pyproject.toml'} [tool.questwalk]")
 
 
-def load_table(root: Path, name: str, shape: type[T]) -> T:
+def load_table[T](root: Path, name: str, shape: type[T]) -> T:
     """The sub-table `[tool.questwalk.NAME]`."""
     return convert(_our_table(root).get(name, {}), shape, f"{root / 'pyproject.toml'} [tool.questwalk.{name}]")
 

@@ -98,5 +98,5 @@ def _is_alive(process: int) -> bool:
     try:
         # A dead xdist worker stays a zombie, which still takes signals, until the run ends.
         return Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[0] != b"Z"
-    except (FileNotFoundError, ProcessLookupError):
+    except FileNotFoundError, ProcessLookupError:
         return False

@@ -4,6 +4,7 @@ import time
 from typing import Any, NamedTuple
 
 import msgspec
+lazy import anthropic
 
 from pytest_questwalk.ai import usage
 from pytest_questwalk.ai.call import Call
@@ -74,8 +75,6 @@ class MessagesClient:
             time.sleep(wait if attempt.retry_after is None else attempt.retry_after)
 
     def _attempt(self, request: dict[str, Any]) -> Attempt:
-        import anthropic
-
         limits = {"model": self._call.model, "max_tokens": self._call.config.max_tokens}
         try:
             # As bytes, because the library would let a gateway's HTML page pass for a message.

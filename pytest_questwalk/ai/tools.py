@@ -3,14 +3,12 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.sandbox.protocol import SandboxError
-
-A = TypeVar("A", bound=msgspec.Struct)
 
 
 class Done(NamedTuple):
@@ -20,7 +18,7 @@ class Done(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tool(Generic[A]):
+class Tool[A: msgspec.Struct]:
     """The model's input is checked against `arguments`. A QuestwalkError from `use` goes back to the model."""
 
     name: str

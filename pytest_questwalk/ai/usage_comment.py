@@ -79,7 +79,7 @@ def _state_of(body: str) -> State:
     data = DATA.search(body)
     try:
         return msgspec.json.decode(base64.b64decode(data[1], validate=True), type=State) if data else State()
-    except (ValueError, msgspec.DecodeError):
+    except ValueError, msgspec.DecodeError:
         return State()
 
 

@@ -1,23 +1,18 @@
 """Keeps the web pages that a quest saves or serves, so that they can be photographed once its sandbox is gone."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Callable
 from functools import partial
 from html import unescape
-from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from msgspec.structs import replace
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Artifact, Quest, Step
-
-if TYPE_CHECKING:
-    from pytest_questwalk.page.steps import PlannedStep
-    from pytest_questwalk.walk.player import Player
+lazy from pytest_questwalk.page.steps import PlannedStep
+lazy from pytest_questwalk.walk.player import Player
 
 MAX_ARTIFACTS = 3
 MAX_FILES = 12

@@ -1,20 +1,17 @@
 """Opens what there is to photograph. Only the published site gets the network, or may run scripts."""
 
-from __future__ import annotations
-
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
+
+lazy from playwright.async_api import Page, Route, ViewportSize
 
 from pytest_questwalk.browser.chromium import Chromium, load, picture
 from pytest_questwalk.browser.settings import page_address
 from pytest_questwalk.evidence.records import Artifact, Quest
 from pytest_questwalk.report.templating import render
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page, Route, ViewportSize
 
 ARTIFACT_HOST = "quest.invalid"
 ARTIFACT_SIZE: ViewportSize = {"width": 1280, "height": 800}

@@ -1,7 +1,5 @@
 """One headless Chromium for a whole run. It reaches no network, except through a context opened `online`."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import contextlib
@@ -11,17 +9,13 @@ import shutil
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 from urllib.request import getproxies
 from weakref import WeakKeyDictionary
 
+lazy from playwright.async_api import BrowserContext, CDPSession, Error, Page, ProxySettings, Response, async_playwright
+
 from pytest_questwalk.errors import QuestwalkError
-
-if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, CDPSession, Page, ProxySettings, Response
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 EXECUTABLE_VARIABLE = "PLAYWRIGHT_CHROMIUM_EXECUTABLE"
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -64,9 +58,7 @@ class Chromium:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def run(self, work: Coroutine[Any, Any, T]) -> T:
-        from playwright.async_api import Error
-
+    def run[T](self, work: Coroutine[Any, Any, T]) -> T:
         try:
             return self._runner.run(work)
         except Error as error:
@@ -83,8 +75,6 @@ class Chromium:
         )
 
     async def _start(self, stack: contextlib.ExitStack) -> None:
-        from playwright.async_api import Error, async_playwright
-
         playwright = await async_playwright().start()
         stack.callback(lambda: self.run(playwright.stop()))  # this also ends the browser
         program = _find_program(playwright.chromium.executable_path)
@@ -105,8 +95,6 @@ class LoadFailure(NamedTuple):
 
 async def load(page: Page, url: str) -> LoadFailure | None:
     """Open an address and wait for the network to go quiet. A page that polls for ever has still loaded."""
-    from playwright.async_api import Error
-
     status, failure = 0, None
 
     def note_status(response: Response) -> None:
@@ -145,7 +133,7 @@ async def picture(page: Page, top: float = 0, bottom: float = float("inf")) -> b
     return base64.b64decode(shot["data"])
 
 
-async def several_at_once(limit: int, work: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R]:
+async def several_at_once[T, R](limit: int, work: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R]:
     """The results in the order of the items, which are taken only as they are needed."""
     waiting, results = enumerate(items), {}
 

@@ -1,13 +1,12 @@
 """Each quest's pictures: its page at two sizes, its terminal, and the web pages that it built."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterator, Callable, Sequence
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
+lazy from playwright.async_api import Error, ViewportSize
 
 from pytest_questwalk.browser.camera import Camera
 from pytest_questwalk.browser.chromium import Chromium, first_line, picture, several_at_once
@@ -18,9 +17,6 @@ from pytest_questwalk.report.site import Picture, latest_walks, page_count, remo
 from pytest_questwalk.report.templating import render
 from pytest_questwalk.report.transcript import transcript
 from pytest_questwalk.report.wording import file_key, title_of
-
-if TYPE_CHECKING:
-    from playwright.async_api import ViewportSize
 
 SCREENSHOTS = "screenshots"
 JOBS = 3
@@ -98,8 +94,6 @@ def take_screenshots(
     whole = page_count(runs) <= MOST_WHOLE_PAGES
 
     async def photograph(quest: Quest) -> None:
-        from playwright.async_api import Error
-
         captured, problems = Captured(quest.page, title_of(quest), quest.permalink), set()
         try:
             async for shot in shots_of(camera, quest, whole=whole):

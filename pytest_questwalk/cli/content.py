@@ -6,17 +6,27 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from msgspec.structs import replace
 
 from pytest_questwalk.actions import set_output
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name, read_json, read_page, to_json, write_atomic
 from pytest_questwalk.guard.output import counted, one_line
 from pytest_questwalk.markup import GAP
-
-if TYPE_CHECKING:
-    from pytest_questwalk.fleet.content.triage import OpenIssue
-    from pytest_questwalk.fleet.github.reader import GitHub
+lazy from pytest_questwalk.fleet import environment
+lazy from pytest_questwalk.fleet.content import backpressure, triage, triage_config, triage_report, worklist
+lazy from pytest_questwalk.fleet.content.campaign import campaign_problems
+lazy from pytest_questwalk.fleet.content.cms_index import Indexer
+lazy from pytest_questwalk.fleet.content.idea import judge_idea, published_quests
+lazy from pytest_questwalk.fleet.content.idea_report import scorecard
+lazy from pytest_questwalk.fleet.content.proposal import parse_proposal
+lazy from pytest_questwalk.fleet.content.threads import maintainers_words
+lazy from pytest_questwalk.fleet.content.triage import OpenIssue
+lazy from pytest_questwalk.fleet.github.offline import NO_REPOSITORY
+lazy from pytest_questwalk.fleet.github.reader import GitHub
+lazy from pytest_questwalk.fleet.github.transport import Transport
+lazy from pytest_questwalk.guard.rewrite import unified_diff
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,9 +69,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _worklist(args: argparse.Namespace) -> int:
-    from pytest_questwalk.fleet.content import worklist
-    from pytest_questwalk.fleet.content.cms_index import Indexer
-
     today = args.date or datetime.now(UTC).date()
     indexer = Indexer(args.curriculum, today, args.reports)
     entries = indexer.index()
@@ -71,9 +78,6 @@ def _worklist(args: argparse.Namespace) -> int:
 
 
 def _normalize(args: argparse.Namespace) -> int:
-    from pytest_questwalk.fleet.content.cms_index import Indexer
-    from pytest_questwalk.guard.rewrite import unified_diff
-
     indexer = Indexer(args.curriculum, datetime.now(UTC).date())
     fixes = list(indexer.mechanical_fixes(indexer.index()))
     for fix in fixes:
@@ -86,9 +90,6 @@ def _normalize(args: argparse.Namespace) -> int:
 
 
 def _proposal(args: argparse.Namespace) -> int:
-    from pytest_questwalk.fleet.content.proposal import parse_proposal
-    from pytest_questwalk.fleet.content.threads import maintainers_words
-
     if args.file:
         manifest = parse_proposal(read_page(args.file))
     else:
@@ -96,8 +97,6 @@ def _proposal(args: argparse.Namespace) -> int:
             manifest = parse_proposal(github.issue(args.issue).text, *maintainers_words(github, args.issue))
     problems = [f"cannot be forged: {reason}" for reason in manifest.refusals()]
     if args.check:
-        from pytest_questwalk.fleet.content.campaign import campaign_problems
-
         pages = [page_name(page.resolve(), args.curriculum) for page in args.check]
         problems += campaign_problems(args.curriculum, pages, manifest)
     _show(args, manifest, manifest.outline())
@@ -107,9 +106,6 @@ def _proposal(args: argparse.Namespace) -> int:
 
 
 def _idea(args: argparse.Namespace) -> int:
-    from pytest_questwalk.fleet.content.idea import judge_idea, published_quests
-    from pytest_questwalk.fleet.content.idea_report import scorecard
-
     if args.file:
         title, body = args.title, read_page(args.file)
     else:
@@ -122,8 +118,6 @@ def _idea(args: argparse.Namespace) -> int:
 
 
 def _triage(args: argparse.Namespace) -> int:
-    from pytest_questwalk.fleet.content import triage, triage_config, triage_report
-
     config = triage_config.load_config(args.curriculum)
     issues, listed = _open_issues(args)
     plan = triage.plan_triage(issues, config, listed)
@@ -133,10 +127,6 @@ def _triage(args: argparse.Namespace) -> int:
 
 
 def _status(args: argparse.Namespace) -> int:
-    from msgspec.structs import replace
-
-    from pytest_questwalk.fleet.content import triage, triage_config, triage_report
-
     config = replace(triage_config.load_config(args.curriculum), limits=triage_config.Limits(max_issues_per_run=0))
     issues, listed = _open_issues(args)
     print(triage_report.report(triage.plan_triage(issues, config, listed)), end="")
@@ -144,8 +134,6 @@ def _status(args: argparse.Namespace) -> int:
 
 
 def _dispatch(args: argparse.Namespace) -> int:
-    from pytest_questwalk.fleet.content import backpressure, triage, triage_config
-
     config = triage_config.load_config(args.curriculum)
     try:
         budget = triage_config.load_budget(args.curriculum)
@@ -165,10 +153,8 @@ def _dispatch(args: argparse.Namespace) -> int:
     return 0
 
 
-def _open_issues(args: argparse.Namespace) -> tuple[list["OpenIssue"], datetime]:
+def _open_issues(args: argparse.Namespace) -> tuple[list[OpenIssue], datetime]:
     """The issues, and when they were listed."""
-    from pytest_questwalk.fleet.content.triage import OpenIssue
-
     if args.from_file:
         return read_json(args.from_file, list[OpenIssue]), datetime.fromtimestamp(args.from_file.stat().st_mtime, UTC)
     with _github(args.curriculum) as github:
@@ -185,12 +171,7 @@ def _count_pulls(root: Path, label: str) -> int | None:
 
 
 @contextmanager
-def _github(root: Path) -> Iterator["GitHub"]:
-    from pytest_questwalk.fleet import environment
-    from pytest_questwalk.fleet.github.offline import NO_REPOSITORY
-    from pytest_questwalk.fleet.github.reader import GitHub
-    from pytest_questwalk.fleet.github.transport import Transport
-
+def _github(root: Path) -> Iterator[GitHub]:
     if not (name := environment.repository_name(root)):
         raise QuestwalkError(NO_REPOSITORY)
     with closing(Transport(environment.default_token())) as transport:

@@ -1,6 +1,7 @@
 import argparse
 
 from pytest_questwalk.settings import load_settings
+lazy from pytest_questwalk.sandbox import build
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -8,8 +9,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pytest_questwalk.sandbox import build
-
     tag = load_settings(args.curriculum).image
     if args.bootstrap:
         build.build_by_bootstrap(tag)

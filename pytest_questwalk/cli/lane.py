@@ -3,6 +3,7 @@
 import argparse
 
 from pytest_questwalk.fleet.lane import all_lanes, find_lane
+lazy from pytest_questwalk.fleet.runner import run_lane
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.name:
-        from pytest_questwalk.fleet.runner import run_lane
-
         return run_lane(find_lane(args.name), args.curriculum, dict(args.inputs), args.dry_run)
     for lane in all_lanes():
         print(f"{lane.name}: {lane.summary}\n    switch: {' or '.join(lane.gate) or 'always on'}")

@@ -7,6 +7,7 @@ from pytest_questwalk import actions
 from pytest_questwalk.ai.config import repository
 from pytest_questwalk.ai.usage_report import summary, take_report
 from pytest_questwalk.errors import QuestwalkError
+lazy from pytest_questwalk.fleet.usage import comment_outside_lane
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +22,6 @@ def run(args: argparse.Namespace) -> int:
             actions.add_summary(summary(report.records))
             print(f"{summary(report.records)}\n\nThe records are now in {report.file}")
             if report.pr:
-                from pytest_questwalk.fleet.usage import comment_outside_lane
-
                 comment_outside_lane(repository(args.curriculum), report.pr, report.records)
         else:
             print("questwalk usage: no calls since the last report", file=sys.stderr)

@@ -52,7 +52,7 @@ class Score(Struct):
     """No finding is an error."""
     findings: list[Finding]
 
-    def holds(self, before: "Score") -> bool:
+    def holds(self, before: Score) -> bool:
         """Is the page no worse than before an edit? The percentage alone would let a deletion through."""
         new_errors = self._errors() - before._errors()
         return self.score >= before.score and self.score_pct >= before.score_pct - 0.05 and not new_errors

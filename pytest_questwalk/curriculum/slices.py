@@ -45,7 +45,7 @@ class Slice:
             id=self.id, quests=names, total_quests=self.total_quests, theme=self.level.theme, tier=self.level.tier
         )
 
-    def rotated_window(self, size: int, turn: int) -> "Slice":
+    def rotated_window(self, size: int, turn: int) -> Slice:
         of = max(1, math.ceil(self.total_quests / size))
         window = Window(turn % of, of, size)
         return replace(self, quests=self.quests[window.offset : window.offset + size], window=window)

@@ -6,12 +6,13 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
 
 Action = Literal["run", "save", "check", "none"]
 Status = Literal["passed", "failed", "blocked", "skipped"]
 Verdict = Literal["pass", "fail", "incomplete", "empty", "error"]
-Cause = Literal["network", "tool", "service", "account", "input", "root", "prerequisite", "limit", "earlier"]
+Cause = Literal["network", "tool", "service", "account", "input", "root", "prerequisite", "limit", "earlier", "unsure"]
+Basis = Literal["observed", "proved", "guessed"]
 
 
 class Command(Struct, kw_only=True, omit_defaults=True):
@@ -27,7 +28,15 @@ class Command(Struct, kw_only=True, omit_defaults=True):
     """Seconds since the quest began."""
     seconds: float = 0.0
     reason: str = ""
-    by: Literal["page", "agent"] = "page"
+    by: Literal["page", "agent", "harness"] = "page"
+    """The harness does what a learner would do unasked, and tries corrections; `reason` says which."""
+
+
+class StaleOutput(Struct):
+    """Promised output that was not met: its lines on the page, and what was printed instead."""
+
+    lines: tuple[int, int]
+    real: str
 
 
 class Step(Struct, kw_only=True, omit_defaults=True):
@@ -61,12 +70,36 @@ class Step(Struct, kw_only=True, omit_defaults=True):
     """Promised output against real output."""
     known: bool = False
     """A failure that the baseline lists."""
+    decided_by: str = ""
+    """The id of the rule that set the status; `questwalk explain` describes it."""
+    basis: Basis | None = None
+    readings: list[str] = []
+    """For a doubt (the cause `unsure`): the ways in which it can be read."""
+    remedy: str = ""
+    """The option that would unblock it, as typed: `--walk-install apt:gawk`."""
+    outage: bool = False
+    """Blocked because a registry or an allowed host did not answer this time."""
+    file: str | None = None
+    """The included file that holds the fault, named as a page is, if the page itself does not."""
+    file_line: int | None = None
+    stale: StaleOutput | None = None
+
+    @property
+    def is_meant(self) -> bool:
+        """A learner on Linux would run it."""
+        return self.action == "run" and self.status != "skipped"
+
+    @property
+    def is_judged(self) -> bool:
+        return self.action == "run" and self.status in ("passed", "failed")
 
 
 class SandboxInfo(Struct, kw_only=True):
     name: str
     version: str
     tools: dict[str, str] = {}
+    environment: str = ""
+    """The cache key of what was installed on the machine."""
 
 
 class Recommendation(Struct, kw_only=True):
@@ -121,6 +154,14 @@ class Quest(Struct, kw_only=True, omit_defaults=True):
     error: str = ""
     agent: AgentReport | None = None
     artifacts: list[Artifact] = []
+    includes: dict[str, str] = {}
+    """The hash of each other file of the site that the walk read, named as a page is."""
+    online: bool = False
+    """It reached a host outside the sandbox."""
+    inputs: str = ""
+    """A hash of all that the result depends on."""
+    reused: bool = False
+    """Kept from an earlier run with the same inputs; `started` is that run's."""
 
     def steps_that(self, status: Status) -> list[Step]:
         return [step for step in self.steps if step.status == status]

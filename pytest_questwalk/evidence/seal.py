@@ -3,6 +3,8 @@
 import hmac
 import os
 from pathlib import Path
+lazy import contextlib
+lazy import tempfile
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import read_bytes
@@ -38,9 +40,6 @@ def key_id(key: bytes) -> str:
 
 
 def _create_key(path: Path) -> None:
-    import contextlib
-    import tempfile
-
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.NamedTemporaryFile(dir=path.parent) as draft, contextlib.suppress(FileExistsError):

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+lazy import contextlib
 
 import msgspec
 
@@ -142,8 +143,6 @@ def in_progress(folder: Path) -> bool:
 
 def prune(reports: Path, keep: int) -> None:
     """Remove all but the newest runs. Only folders that we named are touched."""
-    import contextlib
-
     for folder in sorted(path for path in reports.iterdir() if RUN_NAME.fullmatch(path.name))[:-keep]:
         with contextlib.suppress(OSError):  # another run may be pruning it too
             if not in_progress(folder):

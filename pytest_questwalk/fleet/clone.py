@@ -43,7 +43,7 @@ class Clone:
         self.git_dir = folder / "git"
 
     @classmethod
-    def of_remote(cls, folder: Path, url: str, token: str | None, nearby: Path) -> "Clone":
+    def of_remote(cls, folder: Path, url: str, token: str | None, nearby: Path) -> Clone:
         """Objects that the checkout `nearby` already has are not fetched again."""
         clone = cls(folder, url, token)
         options = ("--quiet", "--bare", "--single-branch", "--no-tags", f"--reference-if-able={nearby}")
@@ -51,7 +51,7 @@ class Clone:
         return clone
 
     @classmethod
-    def of_folder(cls, folder: Path, source: Path, branch: str) -> "Clone":
+    def of_folder(cls, folder: Path, source: Path, branch: str) -> Clone:
         """A repository of one commit that holds a folder's files, for a dry run with no GitHub."""
         clone = cls(folder, str(folder / "git"), None)
         clone.git("init", "--quiet", "--bare", f"--initial-branch={branch}", str(clone.git_dir), folder=folder)
@@ -92,7 +92,7 @@ class Clone:
         ref = f"refs/heads/{branch}"
         self.git("push", "--quiet", f"--force-with-lease={ref}:{over}", "--", self._url, f"{commit}:{ref}", token=token)
 
-    def tree(self, commit: str) -> "Tree":
+    def tree(self, commit: str) -> Tree:
         root = Path(tempfile.mkdtemp(dir=self.folder, prefix="tree-")) / TREE_NAME
         self.git("worktree", "add", "--quiet", "--detach", str(root), commit)
         return Tree(self, root, commit_of(root, "HEAD"))

@@ -59,8 +59,8 @@ def examine(root: Path) -> Iterator[Note]:
 
 def _sandbox(root: Path) -> Iterator[Note]:
     settings = load_settings(root)
-    backend = choose_backend(settings)
-    with Machine(backend, settings.limits) as machine:
+    backend = choose_backend(settings, root)
+    with Machine(backend, settings) as machine:
         machine.run("true", local=True)
     yield Note("ok", "sandbox", f"{backend.version} starts ({backend.why})")
     if not backend.has_root:

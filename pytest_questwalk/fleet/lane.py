@@ -5,13 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.fleet import lanes
-
-if TYPE_CHECKING:
-    from pytest_questwalk.fleet.job import Job
+lazy from pytest_questwalk.fleet.job import Job
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -78,7 +76,7 @@ class Workflow:
 class Lane:
     name: str
     summary: str
-    run: Callable[["Job"], None]
+    run: Callable[[Job], None]
     switch: str | None
     """The variable that must be `true`. None is a lane that is always on."""
     workflow: Workflow
@@ -90,7 +88,7 @@ class Lane:
     roles: tuple[Role, ...] = ()
     check: bool = False
     """A read-only check: it runs during a freeze too."""
-    halted: Callable[["Job", str], None] | None = None
+    halted: Callable[[Job, str], None] | None = None
     """Told the reason when the freeze stops the lane before `run`."""
     autonomy: Level = "L2"
     guardrails: tuple[str, ...] = ()

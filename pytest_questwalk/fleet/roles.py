@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -21,8 +21,7 @@ from pytest_questwalk.fleet.workbench import collect_edits, lay_out
 from pytest_questwalk.guard.changes import Change
 from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
-
-A = TypeVar("A", bound=Struct)
+lazy from pytest_questwalk.agent.tools import machine_tools
 
 SETTING = """\
 The harness runs you, and these rules come before any others. Your terminal is in a throwaway copy of the repository,
@@ -50,7 +49,7 @@ class RoleError(QuestwalkError):
 
 
 @dataclass(frozen=True)
-class Work(Generic[A]):
+class Work[A: Struct]:
     answer: A
     """The model's words: data, to be checked and escaped like any other."""
     edits: Edits
@@ -66,7 +65,7 @@ def can_ask(job: Job, role: Role) -> bool:
     return has_credential() and not job.dry_run
 
 
-def ask(
+def ask[A: Struct](
     job: Job, role: Role, task: str, answer: type[A], *, tree: Tree | None = None, scope: Scope | None = None
 ) -> Work[A] | None:
     """One pass of a role over `tree` (default: the base). None if no model may be called.
@@ -80,7 +79,7 @@ def ask(
         return None
     tree = tree or job.base
     job.say(f"asking the role {role.name}")
-    with Machine(choose_backend(job.settings), job.settings.limits) as machine:
+    with Machine(choose_backend(job.settings, job.root), job.settings) as machine:
         digests = lay_out(machine, tree)
         given = _converse(job, role, task, answer, _tools(machine, writes=scope is not None))
         edits = collect_edits(machine, tree, digests) if scope else {}
@@ -105,12 +104,10 @@ def _own_or_ours(own: Path, ours: Path) -> Path:
 
 
 def _tools(machine: Machine, *, writes: bool) -> list[Tool[Any]]:
-    from pytest_questwalk.agent.tools import machine_tools
-
     return [tool for tool in machine_tools(machine) if writes or tool.name != "write"]
 
 
-def _converse(job: Job, role: Role, task: str, answer: type[A], tools: list[Tool[Any]]) -> A:
+def _converse[A: Struct](job: Job, role: Role, task: str, answer: type[A], tools: list[Tool[Any]]) -> A:
     answers: list[A] = []
 
     def finish(given: A) -> Done:

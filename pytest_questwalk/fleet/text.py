@@ -2,6 +2,8 @@
 
 import re
 
+lazy import pyromark
+
 MAX_BODY = 65_000
 
 
@@ -17,8 +19,6 @@ def fitted(body: str) -> str:
 
 def has_command(text: str, command: str) -> bool:
     """Whether a comment holds a slash command as a whole word. Quoting one, or showing it as code, gives none."""
-    import pyromark
-
     hidden, spoken = 0, []
     for event in pyromark.events(text):
         match event:

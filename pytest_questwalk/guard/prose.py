@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+lazy import pyromark
+
 from pytest_questwalk import frontmatter
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.git import git
+lazy from pytest_questwalk.page.dialects import to_commonmark
 
 SUFFIXES = (".md", ".markdown")
 TOML_FRONT_MATTER = re.compile(r"\s*^\+\+\+[ \t]*\n.*?^\+\+\+[ \t]*$\n?", re.DOTALL | re.MULTILINE)
@@ -100,10 +103,6 @@ def _blank(found: re.Match[str]) -> str:
 
 def _indented_code(text: str) -> Iterator[int]:
     """Only a parser can tell indented code from the text of a list item."""
-    import pyromark
-
-    from pytest_questwalk.page.dialects import to_commonmark
-
     markdown = to_commonmark(text)
     source, line, position = markdown.encode(), 0, 0
     for event, span in pyromark.events_with_range(markdown):

@@ -3,6 +3,11 @@
 import codecs
 import re
 from pathlib import Path
+lazy import difflib
+lazy import io
+lazy import os
+
+lazy from rapidfuzz.distance import Levenshtein
 
 from pytest_questwalk.files import read_bytes, write_atomic
 
@@ -15,8 +20,6 @@ def as_saved(original: bytes, text: str) -> bytes:
     endings = LINE_ENDING.findall(original) or [b"\n"]
     if len(set(endings)) == 1:
         return mark + text.encode().replace(b"\n", endings[0])
-
-    from rapidfuzz.distance import Levenshtein
 
     old, new = LINE_ENDING.split(original.removeprefix(mark)), text.encode().split(b"\n")
     kept = [
@@ -33,10 +36,6 @@ def rewrite(path: Path, text: str) -> None:
 
 def unified_diff(name: str, before: bytes, after: bytes) -> bytes:
     """A patch that `git apply` takes."""
-    import difflib
-    import io
-    import os
-
     old, new = (io.BytesIO(side).readlines() for side in (before, after))
     label = os.fsencode(name.lstrip("/"))
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + label, b"b/" + label)

@@ -1,14 +1,13 @@
 """The loop's limits, from .quests/config.yml and budget.yml. Both files are optional."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from pytest_questwalk.files import read_text
 from pytest_questwalk.rules_file import parse_lenient
 
-T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0)]
 
 FOLDER = ".quests"
@@ -57,5 +56,5 @@ def load_caps(root: Path) -> Caps:
     return _read_optional(root / FOLDER / "budget.yml", _Budget).caps
 
 
-def _read_optional(path: Path, shape: type[T]) -> T:
+def _read_optional[T](path: Path, shape: type[T]) -> T:
     return parse_lenient(read_text(path), path, shape, {}) if path.exists() else shape()

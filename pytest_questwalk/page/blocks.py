@@ -28,7 +28,7 @@ class Section(Struct, eq=False):
 
     title: str
     level: int
-    siblings: "list[Section]"
+    siblings: list[Section]
     is_tab: bool = False
     line: int = 0
     verdicts: dict[str, str] = {}

@@ -5,8 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pytest_questwalk.evidence.records import Action
+from pytest_questwalk.languages.shell_syntax import Statement
 from pytest_questwalk.page.genre import Genre
-from pytest_questwalk.page.shell_syntax import Statement
 
 
 class Promise(Struct):
@@ -15,6 +15,17 @@ class Promise(Struct):
     text: str
     line: int
     strength: Literal["firm", "likely", "sample"] = "firm"
+    mode: Literal["", "exact", "pattern", "unordered"] = ""
+    """How the author asks for it to be compared."""
+    in_comment: bool = False
+    """It stands in comments of the code, so it may leave out any line or add a remark."""
+
+
+class Origin(Struct):
+    """Where an included block's text really stands: the file, named as a page is, and each row's line in it."""
+
+    file: str
+    lines: tuple[int, ...]
 
 
 class Chore(Struct):
@@ -45,7 +56,13 @@ class PlannedCommand(Struct, kw_only=True):
     """For an editor command: what the learner types into the file that `needs` names."""
     promise: Promise | None = None
     may_fail: bool = False
+    """The page plainly states that it fails."""
     endless: bool = False
+    """It runs until Ctrl-C, by its nature or because the transcript shows `^C`."""
+    as_root: bool = False
+    """Typed at a root prompt."""
+    shows_file: str = ""
+    """For `cat FILE` with its content shown: the file that the promise supplies, if nothing else made it."""
     chore: Chore | None = None
     """What a comment above it asks for."""
 
@@ -82,6 +99,13 @@ class PlannedStep(Struct, kw_only=True):
     """What the text before it asks for."""
     exercise: int = 0
     """The first line of the exercise that it is part of. What an exercise changes is undone after it."""
+    whole: bool = False
+    """The page gives it as a whole program or file, so a name that it lacks is a fault."""
+    opener: str = ""
+    """The command with which the page opened the prompt that this code is typed at."""
+    origin: Origin | None = None
+    unresolved: str = ""
+    """Why the include that stands here cannot be read."""
 
 
 class Plan(Struct):
@@ -90,3 +114,7 @@ class Plan(Struct):
     steps: list[PlannedStep]
     source: str
     genre: Genre = "lesson"
+    includes: dict[str, str] = {}
+    """The hash of each included file, named as a page is."""
+    prose: str = ""
+    """The page's headings and sentences, without markup or code blocks."""

@@ -2,7 +2,7 @@
 
 import re
 
-from pytest_questwalk.page import shell_syntax
+from pytest_questwalk.languages import shell_syntax
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 
 PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^\s$]*\]? ?[$#%]|~[^\s$]* ?\$|[$%❯➜])(?: +|$)")

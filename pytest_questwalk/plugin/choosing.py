@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 from msgspec import Struct
+lazy from pathspec import GitIgnoreSpec
 
 from pytest_questwalk.evidence.records import SlicePlan
 from pytest_questwalk.files import is_markdown, page_name
 from pytest_questwalk.plugin.context import Context
+lazy from pytest_questwalk.curriculum.requires import changed_pages
+lazy from pytest_questwalk.ledger.selection import select
 
 
 class Chosen(Struct):
@@ -43,8 +46,6 @@ def choose(context: Context) -> Choice:
     paths, choice = list(_pages_in_arguments(context)) if _walks_arguments(config) else [], Choice()
     characters: dict[str, list[str]] = {}
     if by_name:
-        from pytest_questwalk.ledger.selection import select
-
         selection = select(
             context.root,
             slices=option.slice,
@@ -79,8 +80,6 @@ def _walks_arguments(config: pytest.Config) -> bool:
 def _wanted(context: Context) -> Callable[[Path], bool]:
     if not context.config.option.walk_changed:
         return lambda _: True
-    from pytest_questwalk.curriculum.requires import changed_pages
-
     changed = {path.resolve() for path in changed_pages(context.root, context.config.option.walk_changed)}
     return lambda path: path.resolve() in changed
 
@@ -130,8 +129,6 @@ def _exclusions(context: Context) -> Callable[[Path], bool]:
     folder_globs = config.getini("norecursedirs")
     excluded = None
     if context.settings.exclude:
-        from pathspec import GitIgnoreSpec
-
         excluded = GitIgnoreSpec.from_lines(context.settings.exclude)
 
     def is_left_out(path: Path) -> bool:

@@ -45,6 +45,9 @@ def resolve(config: pytest.Config) -> Context:
         sandbox=option.sandbox or settings.sandbox,
         allow_hosts=(*settings.allow_hosts, *option.walk_allow_host),
         jobs=option.walk_jobs or settings.jobs,
+        install=(*settings.install, *option.walk_install),
+        packages=option.walk_packages or settings.packages,
+        allow_internet=option.walk_allow_internet or settings.allow_internet,
     )
     HostRules(settings.allow_hosts)  # a mistyped host is refused before any page is walked
     reports = option.walk_reports or (own_root if here.is_relative_to(own_root) else here) / settings.reports

@@ -1,7 +1,5 @@
 """What pytest loads in every run: the options and the hooks. The engine is imported only for a walk."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
@@ -37,6 +35,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--walk-required", action="store_true", help="play each quest's required quests first, in its sandbox")
     option("--walk-files", metavar="DIR", help="the learner's home starts as a copy of DIR")
     option("--walk-allow-host", action="append", default=[], metavar="HOST[:PORT]", help="let steps reach this host")
+    option("--walk-install", action="append", default=[], metavar="SPEC", help="every page starts with this installed")
+    option("--walk-packages", action="store_true", help="the pages' own install steps may download packages")
+    option("--walk-allow-internet", action="store_true", help="let steps reach any public host")
     option("--walk-jobs", type=int, metavar="N", help="quests walked at once (default: twice the processors)")
     option("--walk-strict", action="store_true", help="an incomplete quest fails instead of being skipped")
     option("--walk-baseline", metavar="FILE", help="fail only on defects that this file does not list")

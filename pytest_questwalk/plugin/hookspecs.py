@@ -1,16 +1,12 @@
 """Hooks for other plugins. All run in the main thread of the controlling process, also under `-n`."""
 
-from __future__ import annotations
+from typing import Any
+lazy from pathlib import Path
 
-from typing import TYPE_CHECKING, Any
+lazy import pytest
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    import pytest
-
-    from pytest_questwalk.evidence.records import Quest, Run, Step
-    from pytest_questwalk.evidence.store import SealedRun
+lazy from pytest_questwalk.evidence.records import Quest, Run, Step
+lazy from pytest_questwalk.evidence.store import SealedRun
 
 
 def pytest_questwalk_quest_planned(config: pytest.Config, run: Run, page: str) -> None:

@@ -19,6 +19,9 @@ from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.walk.baseline import Baseline
 from pytest_questwalk.walk.player import CompanionFactory
 from pytest_questwalk.walk.quest import Walker
+lazy from pytest_questwalk.agent.companion import companions
+lazy from pytest_questwalk.curriculum.requires import required_pages
+lazy from pytest_questwalk.plugin.allure import describe
 
 EVIDENCE = "questwalk_evidence"
 """The attribute of a test report in which a quest's record travels, as JSON."""
@@ -44,8 +47,6 @@ class Walks:
             return self._chain[: self._chain.index(path)]
         if not self.context.config.option.walk_required:
             return ()
-        from pytest_questwalk.curriculum.requires import required_pages
-
         return required_pages(self.context.root, path)
 
     def result(self, path: Path) -> Quest:
@@ -95,8 +96,6 @@ class Walks:
         self._scheduler.stop()
 
     def _agent(self) -> CompanionFactory:
-        from pytest_questwalk.agent.companion import companions
-
         context, option = self.context, self.context.config.option
         first = {chosen.page: chosen.characters[0] for chosen in self._choice.pages if chosen.characters}
         return companions(option.walk_agent, context.root, first.get, option.walk_max_cost)
@@ -128,8 +127,6 @@ class QuestItem(pytest.Item):
         quest, context = self.quest, self._walks.context
         assert quest is not None
         if context.config.getoption("allure_report_dir", None):
-            from pytest_questwalk.plugin.allure import describe
-
             describe(self, quest, self._chosen.characters)
         failed = quest.steps_that("failed")
         if quest.verdict == "fail" and failed and all(step.known for step in failed):

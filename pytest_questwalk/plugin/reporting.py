@@ -9,6 +9,7 @@ from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.report.github import annotations, step_summary
 from pytest_questwalk.report.masking import masked
 from pytest_questwalk.report.overview import Overview
+lazy from pytest_questwalk.browser.illustrated import write_illustrated_report
 
 
 class Reporting:
@@ -41,8 +42,6 @@ class Reporting:
         actions.add_summary(step_summary(overview))
 
     def _write_html(self, sealed: SealedRun) -> None:
-        from pytest_questwalk.browser.illustrated import write_illustrated_report
-
         try:
             write_illustrated_report([sealed], self._context.root, self._context.reports, self._lines.append)
         except QuestwalkError as error:

@@ -19,7 +19,7 @@ class Scheduler:
 
     def __init__(self, walker: Walker, before: Callable[[Path], Sequence[Path]], chain: list[Path] | None) -> None:
         self._walker, self._before, self._chain = walker, before, chain
-        self._jobs = walker.settings.jobs or 2 * len(os.sched_getaffinity(0))
+        self._jobs = walker.settings.jobs or 2 * (os.process_cpu_count() or 1)
         self._turns = Turns(self._jobs)
         self._results: dict[Path, Future[Quest]] = {}
         self._waiting: deque[Path] = deque()

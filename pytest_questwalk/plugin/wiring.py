@@ -14,6 +14,10 @@ from pytest_questwalk.plugin.results import WORKER_INPUT, Results
 from pytest_questwalk.plugin.summary import Summary
 from pytest_questwalk.plugin.writers import BaselineWriter, JsonWriter, SealWriter
 from pytest_questwalk.walk.baseline import Baseline
+lazy from pytest_questwalk.plugin.crawl import CrawlPlugin
+lazy from pytest_questwalk.plugin.ledger_writer import LedgerWriter
+lazy from pytest_questwalk.plugin.reporting import Reporting
+lazy from pytest_questwalk.plugin.usage_writer import UsageWriter
 
 
 def set_up(config: pytest.Config) -> None:
@@ -37,8 +41,6 @@ def _plugins(context: Context) -> Iterator[object]:
     if not context.is_worker:
         yield Summary(walks.walker, choice.notes)
     if option.walk_crawl:
-        from pytest_questwalk.plugin.crawl import CrawlPlugin
-
         yield CrawlPlugin(context)
 
 
@@ -50,14 +52,8 @@ def _writers(context: Context, baseline: Baseline | None) -> Iterator[object]:
     if baseline:
         yield BaselineWriter(context, baseline)
     if option.walk_ledger:
-        from pytest_questwalk.plugin.ledger_writer import LedgerWriter
-
         yield LedgerWriter(context)
     if option.walk_agent != "off":
-        from pytest_questwalk.plugin.usage_writer import UsageWriter
-
         yield UsageWriter(context)
     if option.walk_html or actions.in_actions():
-        from pytest_questwalk.plugin.reporting import Reporting
-
         yield Reporting(context)

@@ -13,6 +13,7 @@ from pytest_questwalk.evidence.records import Quest, Run
 from pytest_questwalk.files import write_atomic
 from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.walk.baseline import Baseline
+lazy from pytest_questwalk.report.session import write_session_reports
 
 
 class Writer:
@@ -51,8 +52,6 @@ class SealWriter(Writer):
             self._writer.add(quest)
 
     def pytest_questwalk_run_finished(self, config: pytest.Config) -> None:
-        from pytest_questwalk.report.session import write_session_reports
-
         if not self._writer:
             return
         with self.noting_problems():

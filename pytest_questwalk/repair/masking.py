@@ -8,9 +8,9 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import DamerauLevenshtein
 
 from pytest_questwalk.evidence.records import Step
-from pytest_questwalk.page import shell_syntax
+from pytest_questwalk.languages import shell_syntax
+from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.page.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.page.vocabulary import words
 from pytest_questwalk.repair.pairing import Walked, pair

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
@@ -11,8 +11,6 @@ from rapidfuzz.distance import Indel
 from pytest_questwalk.evidence.records import Quest, Step
 from pytest_questwalk.page.plan import plan_page
 from pytest_questwalk.page.steps import PlannedStep
-
-T = TypeVar("T")
 
 ALIKE = 60
 """The share, in percent, of the shorter text that must recur in the longer one."""
@@ -25,7 +23,7 @@ class Walked(NamedTuple):
     step: Step
 
 
-class Pairing(NamedTuple, Generic[T]):
+class Pairing[T](NamedTuple):
     pairs: list[tuple[T, T]]
     gone: list[T]
     added: list[T]
@@ -44,7 +42,7 @@ def pair_steps(before: Quest, after: Quest) -> Pairing[Walked]:
     return pair(walked_steps(before), walked_steps(after), lambda walked: walked.planned.text)
 
 
-def pair(old: Sequence[T], new: Sequence[T], text_of: Callable[[T], str]) -> Pairing[T]:
+def pair[T](old: Sequence[T], new: Sequence[T], text_of: Callable[[T], str]) -> Pairing[T]:
     """Items with the same text pair up first: in place, then moved. Of the rest, the most alike do."""
     was, now = [text_of(item) for item in old], [text_of(item) for item in new]
     blocks = Indel.editops(was, now).as_matching_blocks()

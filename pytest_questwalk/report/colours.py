@@ -24,7 +24,7 @@ class Pen:
         names += ["bold"] * self.bold + ["underline"] * self.underline
         return f'<span class="{" ".join(names)}">{escape(text)}</span>' if names and text else escape(text)
 
-    def after(self, code: str) -> "Pen":
+    def after(self, code: str) -> Pen:
         number, *rest = [int(part) for part in re.findall(r"\d+", code)] or [0]
         if number in (1, 22):
             return replace(self, bold=number == 1)

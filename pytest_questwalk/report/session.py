@@ -12,6 +12,7 @@ from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import write_atomic
 from pytest_questwalk.markup import code, plain, table
 from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, counted, line_of, status_counts, title_of
+lazy from pytest_questwalk.curriculum.requires import required_pages
 
 FOLDER = "walkthroughs"
 MARKS = {"pass": "✅", "fail": "❌", "error": "❌", "incomplete": "⚠️", "empty": "➖"}
@@ -114,8 +115,6 @@ def _method(run: Run, commands: int, models: list[str]) -> str:
 def _order_gaps(plan: SlicePlan, accounts: dict[str, Account], root: Path) -> Iterator[str]:
     if not plan.id:
         return
-    from pytest_questwalk.curriculum.requires import required_pages
-
     places = {root / page: place for place, page in enumerate(plan.quests)}
     for place, page in enumerate(plan.quests):
         for other in (plan.quests[places[path]] for path in required_pages(root, root / page) if path in places):

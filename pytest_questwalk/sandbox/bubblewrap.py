@@ -69,7 +69,7 @@ class Bubblewrap:
     def version(self) -> str:
         return subprocess.run([self._program, "--version"], capture_output=True, text=True).stdout.strip()
 
-    def start(self, limits: Limits) -> "Jail":
+    def start(self, limits: Limits) -> Jail:
         with contextlib.ExitStack() as inherited:
             files = {path: _pipe_holding(text.encode()) for path, text in GENERATED_FILES.items()}
             seccomp = _pipe_holding(self._seccomp)

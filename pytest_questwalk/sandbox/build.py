@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+lazy from docker.utils import parse_repository_tag
+
 from pytest_questwalk.sandbox.docker import connect, engine_faults
 from pytest_questwalk.sandbox.protocol import SandboxError
 
@@ -30,8 +32,6 @@ def build_from_registry(tag: str) -> Iterator[str]:
 
 def build_by_bootstrap(tag: str) -> None:
     """Assemble the same system from Debian's packages."""
-    from docker.utils import parse_repository_tag
-
     client, definition = connect(), definition_folder()
     if not shutil.which("mmdebstrap"):
         raise SandboxError("--bootstrap needs mmdebstrap: sudo apt install mmdebstrap")

@@ -6,9 +6,10 @@ from pathlib import Path
 from pytest_questwalk.sandbox.bubblewrap import Bubblewrap
 from pytest_questwalk.sandbox.protocol import Backend, SandboxError
 from pytest_questwalk.settings import Settings
+lazy from pytest_questwalk.sandbox.docker import Docker
 
 
-def choose_backend(settings: Settings) -> Backend:
+def choose_backend(settings: Settings, root: Path) -> Backend:
     if settings.sandbox == "bwrap":
         return Bubblewrap("asked for")
     if settings.sandbox == "docker":
@@ -22,6 +23,4 @@ def choose_backend(settings: Settings) -> Backend:
 
 
 def _docker(why: str, settings: Settings) -> Backend:
-    from pytest_questwalk.sandbox.docker import Docker
-
     return Docker(why, settings.image)

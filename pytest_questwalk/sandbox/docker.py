@@ -53,7 +53,7 @@ class Docker:
             self.version = f"Docker {self._api.version()['Version']}, image {self._image[:19]}"
             self._remove_abandoned()
 
-    def start(self, limits: Limits) -> "Container":
+    def start(self, limits: Limits) -> Container:
         with engine_faults("Docker could not start a container"):
             created = self._api.create_container(
                 self._image,

@@ -5,6 +5,8 @@ import socket
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
+lazy import io
+lazy import tarfile
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox.hosts import HostRules
@@ -12,7 +14,8 @@ from pytest_questwalk.sandbox.keyboard import Keyboard
 from pytest_questwalk.sandbox.protocol import HOME, PROXY_PORT, Backend, SandboxError
 from pytest_questwalk.sandbox.resident import Resident
 from pytest_questwalk.sandbox.shell import Outcome, Shell
-from pytest_questwalk.settings import Limits
+from pytest_questwalk.settings import Settings
+lazy from pytest_questwalk.sandbox.proxy import Proxy
 
 MAX_READ_BYTES = 16 << 20
 MAX_COPY_BYTES = 128 << 20
@@ -21,9 +24,10 @@ MAX_COPY_BYTES = 128 << 20
 class Machine:
     """Start it, use it and close it in one thread, which bubblewrap's life is tied to; `kill` from any."""
 
-    def __init__(self, backend: Backend, limits: Limits, allowed_hosts: Iterable[str] = ()) -> None:
+    def __init__(self, backend: Backend, settings: Settings) -> None:
+        limits = settings.limits
         self.backend, self.limits = backend, limits
-        self._rules = HostRules(allowed_hosts)
+        self._rules = HostRules(settings.allow_hosts)
         self._refused: list[str] = []
         self._network_errors: list[str] = []
         self._online = self._killed = False
@@ -128,15 +132,10 @@ class Machine:
         return self.resident.call(dict[str, int], "network_counters")
 
     def _serve_connection(self, connection: socket.socket, port: int) -> None:
-        from pytest_questwalk.sandbox.proxy import Proxy
-
         Proxy(self._rules, self._refused.append, self._network_errors.append).serve(connection, port)
 
 
 def _archive(folder: Path) -> bytes:
-    import io
-    import tarfile
-
     buffer = io.BytesIO()
 
     def writable(member: tarfile.TarInfo) -> tarfile.TarInfo:

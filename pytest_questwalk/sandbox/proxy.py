@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
+lazy import ssl
+lazy from http import HTTPStatus
 
 import h11
 
@@ -92,8 +94,6 @@ class Proxy:
 
 def read_hello(client: socket.socket, received: bytes) -> tuple[bytes, str | None]:
     """Read a TLS client's greeting, and let OpenSSL say which server it asks for."""
-    import ssl
-
     names: list[str | None] = []
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.sni_callback = lambda _socket, name, _context: names.append(name)
@@ -165,8 +165,6 @@ def _copy(source: socket.socket, sink: socket.socket) -> None:
 
 
 def _answer(client: socket.socket, status: int, text: str) -> None:
-    from http import HTTPStatus
-
     body = f"questwalk: {text}\n".encode()
     head = f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nContent-Length: {len(body)}\r\nConnection: close\r\n\r\n"
     client.sendall(head.encode() + body)

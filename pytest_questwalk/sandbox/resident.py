@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -16,8 +16,6 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox import protocol
 from pytest_questwalk.sandbox.inside.mux import MESSAGE, Mux
 from pytest_questwalk.sandbox.protocol import Sandbox, SandboxError
-
-T = TypeVar("T")
 
 PATIENCE_SECONDS = 60
 MAX_STREAMS = 128
@@ -59,7 +57,7 @@ class Resident:
         self._calling = threading.Lock()
         self._ended = False
 
-    def call(self, shape: type[T] | Any, operation: str, *arguments: object, seconds: float = 0) -> T:
+    def call[T](self, shape: type[T] | Any, operation: str, *arguments: object, seconds: float = 0) -> T:
         """`seconds` is how long the operation itself may take."""
         with self._calling:
             try:
@@ -116,7 +114,7 @@ class Resident:
                     ours, bridged = socket.socketpair()
                     self._mux.bridge(number, bridged.detach())
                     threading.Thread(target=self._on_connection, args=(ours, int(payload)), daemon=True).start()
-        except (queue.Full, OSError, ValueError):
+        except queue.Full, OSError, ValueError:
             self._sandbox.kill()
         self._ended = True
         with contextlib.suppress(queue.Full):

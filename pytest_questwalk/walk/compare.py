@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+lazy import difflib
+
+lazy from rapidfuzz import fuzz
 
 from pytest_questwalk.page.vocabulary import words
 
@@ -110,8 +113,6 @@ def unmet_lines(promised: str, real: str, style: Style) -> list[str]:
 
 def shows(promised: str, real: str) -> bool:
     """Whether the page shows the line with which a command complained, in these or much the same words."""
-    from rapidfuzz import fuzz
-
     style = Style(chatty=True, any_number=True)
     shown = [_plain(line, style) for line in promised.split("\n")[:MAX_PROMISED_LINES] if line.strip()]
     said = [plain for line in real.split("\n") if not line.startswith("hint:") and (plain := _plain(line, style))]
@@ -126,8 +127,6 @@ def resembles(promised: str, real: str) -> bool:
 
 
 def diff(promised: str, real: str) -> str:
-    import difflib
-
     old, new = ([line.rstrip() for line in text.strip("\n").split("\n")[:200]] for text in (promised, real))
     return "\n".join(difflib.unified_diff(old, new, "promised", "real", lineterm="", n=2))
 

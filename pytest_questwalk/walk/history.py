@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.steps import Chore, PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, LOCAL_PROGRAMS, words
 

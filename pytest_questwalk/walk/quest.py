@@ -37,7 +37,7 @@ class Walker:
 
     def backend(self) -> Backend:
         with self._lock:
-            self._backend = self._backend or choose_backend(self.settings)
+            self._backend = self._backend or choose_backend(self.settings, self.root)
             return self._backend
 
     def walk(self, path: Path, text: str | None = None, before: Sequence[Path] = (), turn: Turn | None = None) -> Quest:

@@ -1,9 +1,6 @@
 """Plays a `run` step: each command on its own, as at a terminal."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.page.names import basename, names_in
@@ -15,10 +12,10 @@ from pytest_questwalk.walk import saving
 from pytest_questwalk.walk.history import Trouble
 from pytest_questwalk.walk.ruling import PASSED, Ruling, blocked
 from pytest_questwalk.walk.stall import Stall
-
-if TYPE_CHECKING:
-    from pytest_questwalk.walk.blame.attempt import Attempt
-    from pytest_questwalk.walk.player import Player
+lazy from pytest_questwalk.walk.blame.attempt import Attempt
+lazy from pytest_questwalk.walk.blame.rules import judge, judge_output
+lazy from pytest_questwalk.walk.cells import run_cell
+lazy from pytest_questwalk.walk.player import Player
 
 ENDLESS_SECONDS = 1.0
 FRAGMENT_SECONDS = 5
@@ -81,8 +78,6 @@ class StepRun:
         outcome = self._type(command)
         ruling = PASSED
         if not _plainly_worked(outcome):
-            from pytest_questwalk.walk.blame.rules import judge
-
             attempt = self._attempt(command, outcome, folder)
             if outcome.exit_code and self._clear_the_way(attempt):
                 folder, outcome = self._player.session.folder, self._type(command)
@@ -103,8 +98,6 @@ class StepRun:
         machine, shell = self._player.machine, command.shell
         seconds = self._planned.seconds or (ENDLESS_SECONDS if command.endless else machine.limits.command_seconds)
         if not shell:
-            from pytest_questwalk.walk.cells import run_cell
-
             outcome = run_cell(machine, self._planned, command, seconds, self._answers)
         else:
             local = LOCAL_PROGRAMS.issuperset(shell.programs) and "/dev/tcp" not in shell.text
@@ -138,8 +131,6 @@ class StepRun:
 
     def _run_earlier_fragments(self) -> bool:
         """Earlier pages of a chain could not know that this one would build on their fragments."""
-        from pytest_questwalk.walk.cells import run_cell
-
         machine, fragments = self._player.machine, self._history.fragments.pop(family(self._planned.language), [])
         for fragment in fragments:
             code = PlannedCommand(text=fragment.text, line=fragment.lines[0] + 1)
@@ -148,8 +139,6 @@ class StepRun:
         return bool(fragments)
 
     def _check_promise(self, promise: Promise, ran: list[tuple[PlannedCommand, Outcome]]) -> None:
-        from pytest_questwalk.walk.blame.rules import judge_output
-
         if any(outcome.ending != "exited" for _, outcome in ran):
             return
         command, last = ran[-1]
@@ -200,8 +189,6 @@ class StepRun:
         return trouble
 
     def _attempt(self, command: PlannedCommand, outcome: Outcome, folder: str) -> Attempt:
-        from pytest_questwalk.walk.blame.attempt import Attempt
-
         player = self._player
         return Attempt(player.page, player.plan, self._planned, command, outcome, folder, player.machine, self._history)
 

@@ -1,16 +1,11 @@
 """Plays a `save` or `check` step."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.walk.ruling import Ruling, blocked
-
-if TYPE_CHECKING:
-    from pytest_questwalk.walk.player import Player
+lazy from pytest_questwalk.walk import syntax
+lazy from pytest_questwalk.walk.player import Player
 
 
 def save_and_check(player: Player, planned: PlannedStep) -> tuple[int, Ruling]:
@@ -43,8 +38,6 @@ def write(player: Player, path: str, content: str, *, append: bool = False) -> R
 
 
 def _check(player: Player, planned: PlannedStep) -> tuple[int, Ruling] | None:
-    from pytest_questwalk.walk import syntax
-
     try:
         fault = syntax.first_fault(planned.syntax, planned.content, player.machine)
     except syntax.NoParserError as missing:

@@ -39,7 +39,7 @@ class Session:
     @property
     def machine(self) -> Machine:
         if not self.started and not self._cancelled:
-            self.started = Machine(self._backend(), self.settings.limits, self.settings.allow_hosts)
+            self.started = Machine(self._backend(), self.settings)
             if self._files:
                 self.started.copy_in(self._files)
         if self._cancelled or not self.started:

@@ -5,6 +5,8 @@ import re
 import tomllib
 from typing import NamedTuple
 
+lazy import yaml
+
 from pytest_questwalk.sandbox.machine import Machine
 
 COMPILE_PYTHON = """import sys
@@ -76,8 +78,6 @@ def _jsonc_fault(content: str) -> Fault | None:
 
 
 def _yaml_fault(content: str) -> Fault | None:
-    import yaml
-
     try:
         for _ in yaml.parse(content, yaml.CSafeLoader):  # events only: no objects are built, and any tag is fine
             pass

@@ -8,7 +8,7 @@ class Turns:
         self._given, self.allowed = 0, at_once
         self.changed = threading.Condition()
 
-    def next(self) -> "Turn":
+    def next(self) -> Turn:
         with self.changed:
             self._given += 1
             return Turn(self, self._given)

@@ -1,5 +1,7 @@
 """The tools, in a real sandbox."""
 
+from pathlib import Path
+
 import pytest
 
 from pytest_questwalk.agent.tools import machine_tools
@@ -11,7 +13,9 @@ from pytest_questwalk.settings import Limits, Settings
 
 @pytest.fixture
 def machine():
-    with Machine(choose_backend(Settings(sandbox="bwrap")), Limits(command_seconds=2)) as started:
+    with Machine(
+        choose_backend(Settings(sandbox="bwrap"), Path()), Settings(limits=Limits(command_seconds=2))
+    ) as started:
         yield started
 
 

@@ -143,7 +143,7 @@ def test_help_imports_nothing_heavy(project):
     script += "with contextlib.suppress(SystemExit): main(['--help'])\nprint(*sys.modules)"
     loaded = project.run(sys.executable, "-c", script).stdout.split()
     assert "argparse" in loaded
-    assert not {"pytest", "msgspec", "yaml", "docker", "httpx", "jinja2"}.intersection(loaded)
+    assert not {"pytest", "msgspec", "yaml", "docker", "httpx2", "jinja2"}.intersection(loaded)
 
 
 def test_a_chain_is_in_reading_order_and_builds_on_earlier_fragments(project):

@@ -19,12 +19,12 @@ def backend(sandbox):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in (sandbox["env"] | {"HOST_ONLY": "private"}).items():
             patch.setenv(name, value)
-        yield choose_backend(Settings(sandbox=sandbox["sandbox"]))
+        yield choose_backend(Settings(sandbox=sandbox["sandbox"]), Path())
 
 
 @pytest.fixture
 def machine(backend):
-    with Machine(backend, SMALL) as machine:
+    with Machine(backend, Settings(limits=SMALL)) as machine:
         yield machine
 
 
@@ -63,7 +63,7 @@ def test_the_kernels_keyrings_are_out_of_reach(machine):
 
 def test_two_sandboxes_share_nothing(machine, backend):
     machine.run("touch mine /tmp/mine")
-    with Machine(backend, SMALL) as other:
+    with Machine(backend, Settings(limits=SMALL)) as other:
         assert other.run("test -e mine -o -e /tmp/mine").exit_code == 1
 
 

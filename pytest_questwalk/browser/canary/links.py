@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 
 from pytest_questwalk.browser.canary.findings import LINKED, Finding, http_severity, is_on_site
 from pytest_questwalk.browser.canary.visit import Visit
@@ -32,7 +32,7 @@ async def broken_links(links: dict[str, tuple[str, str]], jobs: int) -> list[Fin
         address, route = links[path]
         try:
             status = await asyncio.wait_for(_final_status(client, address), LINK_SECONDS)
-        except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
             severity, detail = "medium", f"link error {path}: {first_line(error)[:200]}"
         else:
             if status < 400:
@@ -40,15 +40,15 @@ async def broken_links(links: dict[str, tuple[str, str]], jobs: int) -> list[Fin
             severity, detail = http_severity(status), f"{status} {path}"
         return Finding(route=LINKED, viewport="all", kind="http-error", severity=severity, detail=detail, source=route)
 
-    async with httpx.AsyncClient(timeout=None) as client:
+    async with httpx2.AsyncClient(timeout=None) as client:
         return [found for found in await several_at_once(jobs, check, list(links)[:MAX_LINKS]) if found]
 
 
-async def _final_status(client: httpx.AsyncClient, address: str) -> int:
+async def _final_status(client: httpx2.AsyncClient, address: str) -> int:
     """Reads no body, and takes a redirect that leaves the site as good."""
     for _ in range(MAX_REDIRECTS + 1):
         async with client.stream("GET", address) as response:
             if not response.next_request or not is_on_site(str(response.next_request.url), address):
                 return response.status_code
             address = str(response.next_request.url)
-    raise httpx.TooManyRedirects(f"more than {MAX_REDIRECTS} redirects")
+    raise httpx2.TooManyRedirects(f"more than {MAX_REDIRECTS} redirects")

@@ -1,21 +1,17 @@
 """One route at one viewport: load it, listen to it, and inspect it. Nothing is clicked or submitted."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
-from typing import TYPE_CHECKING
+
+lazy from playwright.async_api import BrowserContext, ConsoleMessage, Error, Page, Response
 
 from pytest_questwalk.browser.canary.config import Viewport
 from pytest_questwalk.browser.canary.findings import Finding, Kind, http_severity, short_address
 from pytest_questwalk.browser.chromium import INSTALL_EXTRA, first_line, load
 from pytest_questwalk.errors import QuestwalkError
-
-if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, ConsoleMessage, Error, Page, Response
 
 OVERFLOW_TOLERANCE = 4
 MAX_IMAGES = 10
@@ -53,8 +49,6 @@ class Visit:
     inspection_failure: str = ""
 
     async def make(self, context: BrowserContext) -> None:
-        from playwright.async_api import Error
-
         page = await context.new_page()
         page.on("response", self._on_response)
         page.on("console", self._on_console)

@@ -17,6 +17,9 @@ from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import to_json, write_atomic
 from pytest_questwalk.report.masking import masked
 from pytest_questwalk.report.wording import commands_run, line_of, status_counts
+lazy from pytest_questwalk.browser.video.encoder import encode
+lazy from pytest_questwalk.browser.video.frames import Cutter
+lazy from pytest_questwalk.browser.video.stills import take_stills
 
 Scope = Literal["first", "main", "all"]
 
@@ -72,10 +75,6 @@ def _film_one(
     folder: Path,
     say: Callable[[str], None],
 ) -> Video:
-    from pytest_questwalk.browser.video.encoder import encode
-    from pytest_questwalk.browser.video.frames import Cutter
-    from pytest_questwalk.browser.video.stills import take_stills
-
     quest, file = subject.quest, folder / f"{subject.name}.mp4"
     outdated = bool(camera.base_url) and subject.is_outdated(root)
     sheet, scroll = camera.chromium.run(take_stills(camera, subject, timeline, live=not outdated))

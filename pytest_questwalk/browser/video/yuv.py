@@ -16,11 +16,11 @@ class Box(NamedTuple):
     right: int
     bottom: int
 
-    def moved(self, right: int, down: int) -> "Box":
+    def moved(self, right: int, down: int) -> Box:
         return Box(self.left + right, self.top + down, self.right + right, self.bottom + down)
 
-    def within(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def within(self, other: Box) -> Box:
+        return Box(*map(max, self[:2], other[:2], strict=False), *map(min, self[2:], other[2:], strict=False))
 
     def on_plane(self, plane: int) -> tuple[int, int, int, int]:
         """The two colour planes have half the size."""
@@ -33,19 +33,19 @@ class Yuv:
     planes: list[Image.Image]
 
     @classmethod
-    def of(cls, image: Image.Image) -> "Yuv":
+    def of(cls, image: Image.Image) -> Yuv:
         luma, *colours = image.convert("RGB").convert("RGB", BT709).split()
         return cls([luma, *(plane.reduce(2) for plane in colours)])
 
     @classmethod
-    def from_png(cls, png: bytes) -> "Yuv":
+    def from_png(cls, png: bytes) -> Yuv:
         return cls.of(Image.open(io.BytesIO(png)))
 
     @property
     def height(self) -> int:
         return self.planes[0].height
 
-    def copy(self, source: "Yuv", left: int, top: int, to: Box) -> None:
+    def copy(self, source: Yuv, left: int, top: int, to: Box) -> None:
         """Fill `to` with the part of `source` whose corner is at `left` and `top`. All numbers must be even."""
         part = to.moved(left - to.left, top - to.top)
         for index, plane in enumerate(self.planes):

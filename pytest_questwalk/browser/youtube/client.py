@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 
 from pytest_questwalk.browser.settings import origin
 from pytest_questwalk.errors import QuestwalkError
@@ -106,7 +106,7 @@ class YouTube:
             if wait := _retry_after(answer):
                 self._sleep(wait)
 
-    def _put(self, session: str, file: Path, offset: int | None, size: int) -> httpx.Response | None:
+    def _put(self, session: str, file: Path, offset: int | None, size: int) -> httpx2.Response | None:
         if offset is None or offset >= size:
             return self._send("PUT", session, headers={"Content-Range": f"bytes */{size}"})
         with file.open("rb") as video:
@@ -115,10 +115,10 @@ class YouTube:
         headers = {"Content-Range": f"bytes {offset}-{offset + len(chunk) - 1}/{size}", "Content-Type": "video/mp4"}
         return self._send("PUT", session, headers=headers, content=chunk)
 
-    def _call(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def _call(self, method: str, path: str, **options: Any) -> httpx2.Response:
         return self._patiently(lambda: self._send(method, self._api + path, **options))
 
-    def _patiently(self, attempt: Callable[[], httpx.Response | None]) -> httpx.Response:
+    def _patiently(self, attempt: Callable[[], httpx2.Response | None]) -> httpx2.Response:
         answer = attempt()
         for wait in WAITS:
             if _is_passing_fault(answer):
@@ -126,7 +126,7 @@ class YouTube:
                 answer = attempt()
         return _checked(answer)
 
-    def _send(self, method: str, url: str, **options: Any) -> httpx.Response | None:
+    def _send(self, method: str, url: str, **options: Any) -> httpx2.Response | None:
         """One request with the token, and once more with a new token if that one has expired."""
         headers = options.pop("headers", {})
         for _ in range(2):
@@ -146,15 +146,15 @@ class YouTube:
         return str(token)
 
 
-def _request(method: str, url: str, **options: Any) -> httpx.Response | None:
+def _request(method: str, url: str, **options: Any) -> httpx2.Response | None:
     """None if the connection failed."""
     try:
-        return httpx.request(method, url, timeout=120, **options)
-    except httpx.TransportError:
+        return httpx2.request(method, url, timeout=120, **options)
+    except httpx2.TransportError:
         return None
 
 
-def _is_passing_fault(answer: httpx.Response | None) -> bool:
+def _is_passing_fault(answer: httpx2.Response | None) -> bool:
     if answer is None or answer.status_code in PASSING_FAULTS:
         return True
     match answer.status_code, _body(answer):
@@ -163,7 +163,7 @@ def _is_passing_fault(answer: httpx.Response | None) -> bool:
     return False
 
 
-def _stored_bytes(answer: httpx.Response | None) -> int | None:
+def _stored_bytes(answer: httpx2.Response | None) -> int | None:
     """None if the answer does not say. A 308 without a range says that nothing is stored."""
     if answer is None or answer.status_code != RESUME_INCOMPLETE:
         return None
@@ -171,18 +171,18 @@ def _stored_bytes(answer: httpx.Response | None) -> int | None:
     return int(stored[1]) + 1 if stored else 0
 
 
-def _retry_after(answer: httpx.Response | None) -> int:
+def _retry_after(answer: httpx2.Response | None) -> int:
     seconds = "" if answer is None else answer.headers.get("Retry-After", "")
     return min(int(seconds), LONGEST_WAIT) if seconds.isdecimal() else 0
 
 
-def _checked(answer: httpx.Response | None) -> httpx.Response:
+def _checked(answer: httpx2.Response | None) -> httpx2.Response:
     if answer is None or not answer.is_success:
         raise YouTubeError(_fault(answer))
     return answer
 
 
-def _fault(answer: httpx.Response | None) -> str:
+def _fault(answer: httpx2.Response | None) -> str:
     if answer is None:
         return "the connection to YouTube failed"
     match _body(answer):
@@ -197,13 +197,13 @@ def _fault(answer: httpx.Response | None) -> str:
     return f"YouTube answered {answer.status_code}{words[:300]}"
 
 
-def _video_id(answer: httpx.Response) -> str:
+def _video_id(answer: httpx2.Response) -> str:
     if not (video := _body(answer).get("id")):
         raise YouTubeError("YouTube took the file, but named no video")
     return str(video)
 
 
-def _body(answer: httpx.Response) -> dict[str, Any]:
+def _body(answer: httpx2.Response) -> dict[str, Any]:
     try:
         body = answer.json()
     except ValueError:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct, structs
 
@@ -11,8 +11,6 @@ from pytest_questwalk.files import read_yaml
 from pytest_questwalk.fleet.content.cms_config import Brand, BrandRules
 from pytest_questwalk.fleet.content.page_checks import WORD, Page, Problem, Severity
 from pytest_questwalk.guard.lint import Glossary, lint_text
-
-T = TypeVar("T")
 
 EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]")
 LABEL = re.compile(r"^ {0,3}#{1,6}[ \t](.*)|\*\*([^*\n]+)\*\*", re.MULTILINE)
@@ -96,5 +94,5 @@ def _drift(kind: str, message: str, suggestion: str, severity: Severity = "info"
     return Problem(f"brand_drift:{kind}", severity, field, message, suggestion)
 
 
-def _read_if_there(path: Path, shape: type[T]) -> T:
+def _read_if_there[T](path: Path, shape: type[T]) -> T:
     return read_yaml(path, shape) if path.exists() else shape()

@@ -23,7 +23,7 @@ def apply_sound(job: Job, tree: Tree, edits: Edits) -> list[str]:
     reasons = {name: "generated data is never edited by hand" for name in edits if name.startswith(generated)}
     pages = {name: tree.root / name for name in edits if name not in reasons and is_markdown(Path(name))}
     if pages:
-        with Machine(walker.backend(), job.settings.limits):
+        with Machine(walker.backend(), job.settings):
             pass  # a sandbox that cannot start fails the run here, and is not taken for a fault of the edit
     for name, path in pages.items():
         before, after = walker.walk(path, _walkable_text(path)), walker.walk(path, decode(edits[name] or b"", name))

@@ -54,7 +54,7 @@ def _rewrite(text: str, field: str, value: object) -> str:
     try:
         entries = next(yaml.compose_all(head, yaml.SafeLoader)).value
         key, node = [entry for entry in entries if entry[0].value == field][-1]
-    except (yaml.YAMLError, IndexError):  # the field comes from a merge key
+    except yaml.YAMLError, IndexError:  # the field comes from a merge key
         return text
     start, end = node.start_mark.index, node.end_mark.index
     if value is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 import msgspec
@@ -23,9 +23,6 @@ from pytest_questwalk.fleet.github.models import (
 )
 from pytest_questwalk.fleet.github.transport import GitHubError, Transport
 from pytest_questwalk.fleet.text import marker
-
-T = TypeVar("T")
-Written = TypeVar("Written", bound=Authored)
 
 ACTIONS_BOT = "github-actions[bot]"
 # Oldest first, so that an item which is added while we read cannot push another onto a page already read.
@@ -106,7 +103,7 @@ class GitHub:
                 return None
             raise
 
-    def marked(self, items: Iterable[Written], key: str) -> list[Written]:
+    def marked[Written: Authored](self, items: Iterable[Written], key: str) -> list[Written]:
         """Those that we wrote under a key. Anyone can type a marker, so the author counts too."""
         opening = marker(key)
         return [item for item in items if item.text.startswith(opening) and item.author in (ACTIONS_BOT, self.login)]
@@ -114,10 +111,10 @@ class GitHub:
     def send(self, method: str, path: str, **options: Any) -> bytes:
         return self.transport.request(method, f"/repos/{self.name}{path}", **options).content
 
-    def _get(self, path: str, shape: type[T]) -> T:
+    def _get[T](self, path: str, shape: type[T]) -> T:
         return decode(self.send("GET", path), shape)
 
-    def _list(self, path: str, shape: type[T], key: str | None = None, **query: str) -> list[T]:
+    def _list[T](self, path: str, shape: type[T], key: str | None = None, **query: str) -> list[T]:
         items: list[T] = []
         for page in self.transport.pages(f"/repos/{self.name}{path}", query):
             listed = bytes(decode(page, dict[str, msgspec.Raw])[key]) if key else page
@@ -125,7 +122,7 @@ class GitHub:
         return items
 
 
-def decode(body: bytes, shape: type[T]) -> T:
+def decode[T](body: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(body, type=shape)
     except msgspec.DecodeError as error:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-import httpx
+import httpx2
 
 from pytest_questwalk.errors import QuestwalkError
 
@@ -42,20 +42,20 @@ class Transport:
         }
         if token:
             headers["Authorization"] = f"Bearer {token}"
-        self._http = httpx.Client(base_url=api_url(), headers=headers, timeout=30, follow_redirects=True)
+        self._http = httpx2.Client(base_url=api_url(), headers=headers, timeout=30, follow_redirects=True)
 
     def close(self) -> None:
         self._http.close()
 
-    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def request(self, method: str, path: str, **options: Any) -> httpx2.Response:
         """A read is retried after any passing fault; a write only if GitHub cannot have carried it out."""
         attempt = 0
         while True:
             try:
                 reply = self._http.request(method, path, **options)
-            except httpx.HTTPError as fault:
+            except httpx2.HTTPError as fault:
                 error = GitHubError(f"GitHub did not answer {method} {path}: {fault}")
-                unsent = isinstance(fault, httpx.ConnectError | httpx.ConnectTimeout)
+                unsent = isinstance(fault, httpx2.ConnectError | httpx2.ConnectTimeout)
                 wait = 2.0**attempt if unsent or method == "GET" else None
             else:
                 if reply.is_success:
@@ -71,14 +71,14 @@ class Transport:
         reply = self.request("GET", path, params={**query, "per_page": 100})
         yield reply.content
         while following := reply.links.get("next"):
-            url, home = httpx.URL(following["url"]), self._http.base_url
+            url, home = httpx2.URL(following["url"]), self._http.base_url
             if (url.scheme, url.netloc) != (home.scheme, home.netloc):
                 raise GitHubError(f"the next page of {path} is on another host, {url.host}; the token stays here")
             reply = self.request("GET", str(url))
             yield reply.content
 
 
-def _refusal(reply: httpx.Response, attempt: int) -> tuple[GitHubError, float | None]:
+def _refusal(reply: httpx2.Response, attempt: int) -> tuple[GitHubError, float | None]:
     """The error, and how long to wait before trying again, if that is safe."""
     method, status = reply.request.method, reply.status_code
     cause = f"GitHub answered {status} to {method} {reply.request.url.path}: {_message(reply)}"
@@ -89,7 +89,7 @@ def _refusal(reply: httpx.Response, attempt: int) -> tuple[GitHubError, float | 
     return GitHubError(cause, status), 2.0**attempt if method == "GET" and status in PASSING_FAULTS else None
 
 
-def _rate_limit_wait(reply: httpx.Response, attempt: int) -> float | None:
+def _rate_limit_wait(reply: httpx2.Response, attempt: int) -> float | None:
     """The order is that of GitHub's "Rate limits for the REST API"."""
     if (seconds := reply.headers.get("retry-after", "")).isdigit():
         return float(seconds)
@@ -101,10 +101,10 @@ def _rate_limit_wait(reply: httpx.Response, attempt: int) -> float | None:
     return None
 
 
-def _message(reply: httpx.Response) -> str:
+def _message(reply: httpx2.Response) -> str:
     try:
         body = reply.json()
         details = [str(item.get("message") or item.get("code")) for item in body.get("errors", ())]
         return "; ".join([body["message"], *details])
-    except (ValueError, KeyError, AttributeError):
+    except ValueError, KeyError, AttributeError:
         return reply.reason_phrase

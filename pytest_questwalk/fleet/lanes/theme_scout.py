@@ -11,6 +11,7 @@ from pytest_questwalk.files import to_json, write_atomic
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import IdleError, Lane, Role, Workflow
+lazy from pytest_questwalk.browser.canary.crawler import crawl, write_findings
 
 SCOUT = Role(name="theme-scout", turns=10)
 TOKEN = "THEME_REPO_TOKEN"
@@ -27,8 +28,6 @@ class Choice(Struct):
 
 
 def run(job: Job) -> None:
-    from pytest_questwalk.browser.canary.crawler import crawl, write_findings  # needs the `browser` extra
-
     config = load_config(job.base.root)
     found = crawl(config)
     write_findings(found, job.reports / "findings.jsonl")

@@ -16,6 +16,7 @@ from pytest_questwalk.fleet.lane import Role
 from pytest_questwalk.ledger.selection import Selection
 from pytest_questwalk.walk.player import CompanionFactory
 from pytest_questwalk.walk.quest import Walker
+lazy from pytest_questwalk.agent.companion import companions
 
 AgentMode = Literal["off", "stuck", "all"]
 
@@ -35,8 +36,6 @@ def walk(job: Job, root: Path, selection: Selection, agent: AgentMode = "off") -
 
     helpers = []
     if agent != "off":
-        from pytest_questwalk.agent.companion import companions
-
         helpers.append(companions(agent, job.base.root, character_of, job.fleet.max_cost_usd))
     for quest in walk_pages(job, root, selection.pages, [*helpers, Collector]):
         writer.add(quest)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -13,8 +13,6 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name, read_text
 from pytest_questwalk.guard.audit.workflow import Workflow, parse_workflow, split_tools
 from pytest_questwalk.rules_file import line_of, parse_rules
-
-T = TypeVar("T")
 
 REGISTRY = "_data/agents/registry.yml"
 MATRIX = "_data/agents/autonomy-matrix.yml"
@@ -77,7 +75,7 @@ class Sources:
 def read_sources(root: Path) -> Sources:
     unreadable = []
 
-    def read_all(paths: Iterable[Path], parse: Callable[[str, str], T]) -> dict[str, T]:
+    def read_all[T](paths: Iterable[Path], parse: Callable[[str, str], T]) -> dict[str, T]:
         parsed = {}
         for path in sorted(paths):
             name = page_name(path, root)

@@ -24,8 +24,8 @@ class Part(Struct, kw_only=True):
     permissions: Values = None
     needs: list[str] | str = []
     run: object = None
-    jobs: dict[str, "Part"] = {}
-    steps: list["Part"] = []
+    jobs: dict[str, Part] = {}
+    steps: list[Part] = []
 
     def script(self) -> str:
         return re.sub(r"(?m)^\s*#.*", "", str(self.run or ""))

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page import vocabulary
 from pytest_questwalk.page.blocks import rule_name
 from pytest_questwalk.page.names import basename, files_in_prose, names_in
 from pytest_questwalk.page.rules import systems
-from pytest_questwalk.page.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.steps import Chore, PlannedCommand
 
 BLANK = re.compile(

@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
+from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page import transcript
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.rules import commands, outputs
-from pytest_questwalk.page.shell_syntax import unwrapped
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import CODE_LANGUAGES, KNOWN_TOOLS, OUTPUT_LANGUAGES, PLAIN_LANGUAGES
 

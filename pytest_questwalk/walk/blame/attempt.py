@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page.names import names_in
-from pytest_questwalk.page.shell_syntax import unwrapped
 from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import HOME

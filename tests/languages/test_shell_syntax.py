@@ -3,7 +3,7 @@ import subprocess
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_questwalk.page.shell_syntax import split
+from pytest_questwalk.languages.shell_syntax import split
 
 WORDS = [
     "a",

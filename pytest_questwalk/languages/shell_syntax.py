@@ -114,7 +114,7 @@ class _Scanner:
         self._bare: list[str] = []
         try:
             self._list(nested=False)
-        except (_UnfinishedError, RecursionError):
+        except _UnfinishedError, RecursionError:
             now.complete, self.at, self._end = False, len(self.text), len(self.text.rstrip("\n"))
         now.text, now.bare = self.text[start : self._end], "".join(self._bare).strip()
         return now

@@ -1,0 +1,1 @@
+"""One file a language: how to recognise it, read it, run it and understand its errors."""

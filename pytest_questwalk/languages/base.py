@@ -1,0 +1,156 @@
+"""What a language's file provides. It knows no sandbox: it says what to write and type, and reads what came back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
+
+type ThingKind = Literal["file", "variable", "name", "program", "module", "port", "ref", "table"]
+type SignKind = Literal[
+    "no-file",
+    "no-program",
+    "no-module",
+    "no-name",
+    "no-member",
+    "no-variable",
+    "no-ref",
+    "no-table",
+    "no-script",
+    "no-package",
+    "no-repository",
+    "no-remote",
+    "no-change",
+    "no-terminal",
+    "no-toolchain",
+    "exists",
+    "bad-option",
+    "bad-command",
+    "bad-call",
+    "syntax",
+    "other-dialect",
+    "crash",
+    "red-test",
+    "denied",
+    "needs-root",
+    "port-taken",
+    "offline",
+    "service",
+    "account",
+    "conflict",
+    "too-old",
+    "full-disk",
+    "full-memory",
+    "http-error",
+]
+type Ask = Callable[[Sequence[str], bytes], tuple[int, bytes]]
+"""Runs a program in the sandbox with this input. Returns its status, 127 if it is not there, and its output."""
+
+
+class Thing(NamedTuple):
+    """A `name` is bound in a program, a `variable` in the shell or the environment. A folder is a `file`."""
+
+    kind: ThingKind
+    name: str
+
+
+class Effects(NamedTuple):
+    """What code takes from before it, and what it leaves behind if it works. Changing a thing gives it."""
+
+    needs: frozenset[Thing] = frozenset()
+    gives: frozenset[Thing] = frozenset()
+
+
+class SignPattern(NamedTuple):
+    """Searched in one bounded line of output. The first group that matches is the sign's subject."""
+
+    kind: SignKind
+    pattern: str
+    example: str
+    subject: str = ""
+    """The subject that the example must give."""
+
+
+class Frame(NamedTuple):
+    """A place that a traceback or a compiler names. For a cell, `file` is empty and `line` is the page's."""
+
+    file: str
+    line: int
+
+
+class Source(NamedTuple):
+    """A block to read. Unless it is `whole`, it may be any slice of a file."""
+
+    text: str
+    whole: bool = False
+    path: str = ""
+    label: str = ""
+    typed: bool = False
+    """It is entered at a prompt, not saved."""
+
+
+class Fault(NamedTuple):
+    """Something that is wrong on any machine. `row` is 1-based, in the source."""
+
+    row: int
+    rule: str
+    message: str
+    hint: str = ""
+    instead: tuple[str, str] | None = None
+
+
+class Cell(NamedTuple):
+    """Code to run after the page's earlier cells in that language, with the names that those bound."""
+
+    code: str
+    line: int
+    folder: str
+    session: bool = False
+    """One entry at the language's own prompt, which echoes values."""
+    echo: bool = False
+    """The last expression's value is shown, as in a notebook."""
+    opener: str = ""
+    """The command with which the page opened the prompt: `python3 -i app.py`, `sqlite3 shop.db`."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The files to write, by absolute path, and then the line to type at the learner's terminal."""
+
+    command: str
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+class Language:
+    name: ClassVar[str]
+    labels: ClassVar[frozenset[str]] = frozenset()
+    suffixes: ClassVar[frozenset[str]] = frozenset()
+    interpreters: ClassVar[frozenset[str]] = frozenset()
+    """Programs that open its prompt or run its scripts."""
+    tool: ClassVar[str] = ""
+    """The program that `launch` needs."""
+    signs: ClassVar[tuple[SignPattern, ...]] = ()
+
+    def read(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        """The faults of each source. Fragments, templates and placeholders have none."""
+        return [[] for _ in sources]
+
+    def effects(self, code: str) -> Effects:
+        return Effects()
+
+    def is_program(self, code: str) -> bool:
+        """Whether the code is, by its own shape, a whole program."""
+        return False
+
+    def can_try(self, code: str) -> bool:
+        """Whether `launch` could run this code at a terminal."""
+        return False
+
+    def launch(self, cell: Cell) -> Launch:
+        raise NotImplementedError
+
+    def finish(self, output: str, status: int | None) -> tuple[str, int | None]:
+        """A launch's output and status, without what our driver added."""
+        return output, status
+
+    def frames(self, output: str) -> list[Frame]:
+        """The places that an error names, innermost first."""
+        return []
