@@ -1,16 +1,24 @@
 """Talking to GitHub Actions: annotations, the step summary and step outputs."""
 
 import os
+import re
 from pathlib import Path
 from typing import Literal
 
 MAX_SUMMARY_BYTES = 1 << 20
 MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 PROPERTY_ESCAPES = MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
+# The runner takes `::name` after any indent, and `##[name]` anywhere in a line. A lone CR ends a line too.
+RUNNER_COMMAND = re.compile(r"(?<![^\r\n])[^\S\r\n]*+:(?=:[A-Za-z])|#(?=#\[)")
 
 
 def in_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def inert(text: str) -> str:
+    """Other people's text for a log: a backslash breaks whatever the runner would take as a command."""
+    return RUNNER_COMMAND.sub(r"\g<0>\\", text)
 
 
 def annotation(level: Literal["error", "warning", "notice"], message: str, **properties: str | int | None) -> str:

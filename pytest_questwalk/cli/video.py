@@ -8,13 +8,13 @@ from typing import get_args
 from pytest_questwalk.browser.video import studio
 from pytest_questwalk.browser.video.manifest import VIDEOS, Failure
 from pytest_questwalk.browser.video.timeline import MAX_COMMANDS, MAX_SECONDS, timeline_of
-from pytest_questwalk.browser.youtube.apply import apply_uploads, embed_snippet
-from pytest_questwalk.browser.youtube.client import YouTube
-from pytest_questwalk.browser.youtube.upload import UPLOADS, Privacy, plan_uploads, read_uploads, upload_videos
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.store import open_run
 from pytest_questwalk.guard.output import one_line
 from pytest_questwalk.settings import load_settings
+from pytest_questwalk.youtube.apply import apply_uploads, embed_snippet
+from pytest_questwalk.youtube.client import YouTube
+from pytest_questwalk.youtube.upload import UPLOADS, Privacy, plan_uploads, read_uploads, upload_videos
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

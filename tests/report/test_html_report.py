@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
-from pytest_questwalk.browser.canary.visit import axe_script
+from pytest_questwalk.browser.canary.inspection import axe_script
 from pytest_questwalk.browser.chromium import FLAGS, NOWHERE
 from pytest_questwalk.evidence.records import AgentReport, Quest, Recommendation
 from tests.support import needs

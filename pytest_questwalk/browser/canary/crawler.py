@@ -6,8 +6,8 @@ import msgspec
 
 from pytest_questwalk.browser.canary.config import CONFIG_FILE, CanaryConfig
 from pytest_questwalk.browser.canary.findings import Crawl
+from pytest_questwalk.browser.canary.inspection import Visit, axe_script
 from pytest_questwalk.browser.canary.links import MAX_LINKS, broken_links, links_to_check
-from pytest_questwalk.browser.canary.visit import Visit, axe_script
 from pytest_questwalk.browser.chromium import Chromium, several_at_once
 from pytest_questwalk.browser.settings import site_address
 from pytest_questwalk.errors import QuestwalkError

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from pytest_questwalk.browser.canary.findings import LINKED, Finding, http_severity, is_on_site
-from pytest_questwalk.browser.canary.visit import Visit
+from pytest_questwalk.browser.canary.inspection import Visit
 from pytest_questwalk.browser.chromium import first_line, several_at_once
 
 MAX_LINKS = 150

@@ -3,8 +3,8 @@ import yaml
 from msgspec.structs import replace
 
 from pytest_questwalk import frontmatter
-from pytest_questwalk.browser.youtube.apply import apply_uploads, with_video
-from pytest_questwalk.browser.youtube.catalog import Upload
+from pytest_questwalk.youtube.apply import apply_uploads, with_video
+from pytest_questwalk.youtube.catalog import Upload
 
 UPLOAD = Upload(
     video_id="12345678901",

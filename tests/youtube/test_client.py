@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pytest_questwalk.browser.youtube.client import CHUNK_BYTES, YouTube, YouTubeError
+from pytest_questwalk.youtube.client import CHUNK_BYTES, YouTube, YouTubeError
 from tests.support.site import Site
 from tests.support.youtube import FakeYouTube
 

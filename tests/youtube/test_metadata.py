@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from pytest_questwalk.browser.video.manifest import Chapter, Video
 from pytest_questwalk.browser.video.subject import Subject
-from pytest_questwalk.browser.youtube.metadata import chapter_lines, snippet, tags, title
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.evidence.store import new_run
+from pytest_questwalk.youtube.metadata import chapter_lines, snippet, tags, title
 
 WORDS = st.builds(str.__mul__, st.text("a <>,\n🐉é", max_size=12), st.sampled_from([1, 30, 900]))
 

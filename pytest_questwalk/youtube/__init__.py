@@ -1,0 +1,1 @@
+"""Publishing films: the upload, and the references to it in the repository."""
