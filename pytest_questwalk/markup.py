@@ -1,7 +1,8 @@
-"""Putting other people's text into Markdown for GitHub so that it stays text."""
+"""Writing other people's text into Markdown or a log so that it stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from string.templatelib import Interpolation, Template, convert
 
 GAP = "\u200b"  # invisible, and breaks a mention, a reference, a command or a tag
 
@@ -10,6 +11,20 @@ LIVE = re.compile(
     re.IGNORECASE,
 )
 MARKUP = re.compile(r"[\\`*_\[\]<>|~$&!#]|(?<=:)/(?=/)|(?<=www)\.")
+FILE_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<=\{)[{%]")
+# A log line that starts with `::` or holds `##[` is a command to the Actions runner.
+RUNNER_COMMAND = re.compile(r"^\s*+:(?=:)|#(?=#\[)")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def log_line(text: str) -> str:
+    """Text that neither a terminal nor the Actions runner will act on. Nothing is cut, and spaces are kept."""
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return RUNNER_COMMAND.sub(r"\g<0>\\", text)
 
 
 def one_line(text: str, limit: int = 250) -> str:
@@ -28,6 +43,11 @@ def plain(text: str, limit: int = 500) -> str:
     return MARKUP.sub(lambda found: "\\" + found[0], prose(one_line(text, limit)))
 
 
+def literal(text: str) -> str:
+    """`plain` for a file of the repository: Liquid stays text too, and ordinary words and paths are unchanged."""
+    return FILE_MARKUP.sub(lambda found: "\\" + found[0], " ".join(text.split()))
+
+
 def code(text: str, limit: int = 500) -> str:
     """A code span on one line."""
     line = one_line(text, limit)
@@ -43,14 +63,37 @@ def block(text: str, language: str = "text", limit: int = 4000) -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Cells are Markdown: pass other people's text through `plain` or `code` first."""
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(_cell, line)) + " |" for line in lines)
+ESCAPES: dict[str, Callable[[str], str]] = {
+    "code": code,
+    "block": block,
+    "prose": prose,
+    "literal": literal,
+    "markdown": str,
+}
+
+
+def markdown(template: Template) -> str:
+    """Each value is written as `plain` text, unless its format names one of ESCAPES: `t"{title} in {path:code}"`."""
+    return "".join(part if isinstance(part, str) else _escaped(part) for part in template)
+
+
+def table(header: Sequence[str] | Mapping[str, str], rows: Iterable[Iterable[object]]) -> str:
+    """A mapping gives each column's alignment, such as `--:`. A cell is Markdown, or a t-string for `markdown`."""
+    rule = header.values() if isinstance(header, Mapping) else ["---"] * len(header)
+    return "\n".join("| " + " | ".join(map(_cell, line)) + " |" for line in (header, rule, *rows))
+
+
+def _escaped(part: Interpolation[object]) -> str:
+    value = convert(part.value, part.conversion)
+    if escape := ESCAPES.get(part.format_spec):
+        return escape(str(value))
+    text = format(value, part.format_spec)
+    return text if isinstance(value, int | float) else plain(text)
 
 
 def _cell(value: object) -> str:
-    return str(value).replace("\\|", "|").replace("|", "\\|")
+    text = markdown(value) if isinstance(value, Template) else str(value)
+    return text.replace("\\|", "|").replace("|", "\\|")
 
 
 def _fence(text: str, shortest: int) -> str:

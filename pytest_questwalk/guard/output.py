@@ -1,6 +1,5 @@
 """How every guard command reports: lines for people or JSON, and annotations under GitHub Actions."""
 
-import re
 import sys
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -8,9 +7,10 @@ from typing import Literal, NamedTuple
 from pytest_questwalk.actions import annotation, in_actions
 from pytest_questwalk.files import to_json
 from pytest_questwalk.guard.changes import Violation
+from pytest_questwalk.markup import counted as counted
+from pytest_questwalk.markup import log_line
 
-# A log line that starts with `::` or holds `##[` is a command to the Actions runner.
-RUNNER_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\[)")
+one_line = log_line
 
 
 class Note(NamedTuple):
@@ -25,22 +25,11 @@ def report(guard: str, notes: Iterable[Note], summary: str, as_json: object | No
     for note in notes:
         if as_json is None:
             place = ":".join(str(part) for part in (note.file, note.line) if part)
-            print(one_line(f"{place}: {note.message}" if place else note.message))
+            print(log_line(f"{place}: {note.message}" if place else note.message))
         if in_actions():
             command = annotation(note.level, note.message, file=note.file, line=note.line, title=f"questwalk {guard}")
             print(command, file=sys.stdout if as_json is None else sys.stderr)
-    sys.stdout.write(one_line(summary) + "\n" if as_json is None else to_json(as_json))
-
-
-def one_line(text: str) -> str:
-    """Text that neither a terminal nor the Actions runner will act on."""
-    if not text.isprintable():
-        text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-    return RUNNER_COMMAND.sub(r"\g<0>\\", text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    sys.stdout.write(log_line(summary) + "\n" if as_json is None else to_json(as_json))
 
 
 def violation_notes(violations: Iterable[Violation]) -> Iterable[Note]:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_questwalk.fleet.text import MAX_BODY, fitted, has_command
-from pytest_questwalk.markup import block, code, plain, prose, table
+from pytest_questwalk.markup import block, code, markdown, plain, prose, table
 
 PIECES = [
     "`",
@@ -74,3 +74,9 @@ def test_a_long_body_is_cut_at_a_line():
     body = fitted("`@me`\n" * MAX_BODY)
     assert len(body) < 65_536
     assert body.count("`") % 2 == 0
+
+
+def test_a_t_string_escapes_each_value_as_its_format_says():
+    title, cost = "@all *now*", 1.5
+    assert markdown(t"{title} {title:code} {title:markdown} {cost:.2f}") == f"{plain(title)} `{title}` {title} 1.50"
+    assert table({"Page": "--:"}, [[t"{'a|b':code}"]]) == "| Page |\n| --: |\n| `a\\|b` |"
