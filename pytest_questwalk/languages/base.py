@@ -97,6 +97,15 @@ class Fault(NamedTuple):
     instead: tuple[str, str] | None = None
 
 
+class ReadingRule(NamedTuple):
+    """One kind of fault. `example` is a source that has it; it is read as whole if it has a `path`."""
+
+    id: str
+    description: str
+    example: str
+    path: str = ""
+
+
 class Cell(NamedTuple):
     """Code to run after the page's earlier cells in that language, with the names that those bound."""
 
@@ -119,15 +128,23 @@ class Launch:
     files: dict[str, bytes] = field(default_factory=dict)
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 class Language:
     name: ClassVar[str]
     labels: ClassVar[frozenset[str]] = frozenset()
     suffixes: ClassVar[frozenset[str]] = frozenset()
+    """In lower case, without the dot."""
+    file_names: ClassVar[frozenset[str]] = frozenset()
+    """In lower case. A file's whole name outweighs its suffix."""
     interpreters: ClassVar[frozenset[str]] = frozenset()
     """Programs that open its prompt or run its scripts."""
     tool: ClassVar[str] = ""
     """The program that `launch` needs."""
     signs: ClassVar[tuple[SignPattern, ...]] = ()
+    rules: ClassVar[tuple[ReadingRule, ...]] = ()
 
     def read(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         """The faults of each source. Fragments, templates and placeholders have none."""
