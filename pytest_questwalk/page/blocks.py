@@ -98,6 +98,7 @@ class Block:
     def step(self, action: Action, reason: str, **details: Any) -> PlannedStep:
         lines = (self.fence.line, self.fence.last)
         details = {"language": self.language, "text": self.text, "heading": self.heading} | details
+        details["first"] = self.fence.line + 1
         return PlannedStep(lines=lines, action=action, reason=reason, **details)
 
 

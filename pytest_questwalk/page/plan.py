@@ -10,7 +10,7 @@ from pytest_questwalk.page import dialects, genre, markdown, transcript
 from pytest_questwalk.page.blocks import Block, Page, Rule, read_blocks, rule_name, sentences
 from pytest_questwalk.page.names import basename, names_in
 from pytest_questwalk.page.rules import commands, files, illustrations, outputs, prose, runs, systems
-from pytest_questwalk.page.steps import Chore, Plan, PlannedStep
+from pytest_questwalk.page.steps import HandWork, Plan, PlannedStep
 from pytest_questwalk.page.vocabulary import CODE_LANGUAGES, family
 
 # The first rule that answers decides. A fence that shows output is recognised between the two lists.
@@ -81,7 +81,7 @@ def builds_on_something(plan: Plan) -> bool:
 
 def _plan_blocks(blocks: list[Block], tail: Block) -> list[PlannedStep]:
     steps: list[PlannedStep] = []
-    chores: list[Chore] = []
+    chores: list[HandWork] = []
     for block in blocks:
         steps += _inline_steps(block, block.between[:-1] if block.near else block.between)
         before = _inline_steps(block, block.near[-1:])
@@ -96,7 +96,7 @@ def _plan_blocks(blocks: list[Block], tail: Block) -> list[PlannedStep]:
             steps += [*before, *_hidden_setups(block), *filter(None, [step])]
         if step:
             _add_context(step, block)
-            step.chores = chores + [chore for text in block.between for chore in prose.chores(text, block, step)]
+            step.hand_work = chores + [chore for text in block.between for chore in prose.chores(text, block, step)]
             chores = _left_out(step)
     steps += _inline_steps(tail, tail.between)
     _add_groundwork(steps)
@@ -161,14 +161,14 @@ def _add_context(step: PlannedStep, block: Block) -> None:
         step.seconds = float(directives["timeout"].arguments[0])
 
 
-def _left_out(step: PlannedStep) -> list[Chore]:
+def _left_out(step: PlannedStep) -> list[HandWork]:
     """What a block that we leave might have given to a reader who took it."""
     if step.rule == "listing" and step.language in ("diff", "patch"):
-        return [Chore(step.lines[0], "the page shows a change to make by hand", names_in(step.text), edits=True)]
+        return [HandWork(step.lines[0], "the page shows a change to make by hand", names_in(step.text), edits=True)]
     if step.action != "none" or step.stuck or not (step.path or family(step.language) in ("bash", "", "text")):
         return []
     return [
-        Chore(
+        HandWork(
             step.lines[0],
             f"line {step.lines[0]} was left out ({step.reason})",
             names_in(step.path or step.text),

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pytest_questwalk.evidence.records import Action
 from pytest_questwalk.languages.shell_syntax import Statement
+from pytest_questwalk.page.document import Origin
 from pytest_questwalk.page.genre import Genre
 
 
@@ -21,14 +22,7 @@ class Promise(Struct):
     """It stands in comments of the code, so it may leave out any line or add a remark."""
 
 
-class Origin(Struct):
-    """Where an included block's text really stands: the file, named as a page is, and each row's line in it."""
-
-    file: str
-    lines: tuple[int, ...]
-
-
-class Chore(Struct):
+class HandWork(Struct):
     """Something that the reader is asked to do by hand, or that the walk leaves out and later steps may miss."""
 
     line: int
@@ -63,7 +57,7 @@ class PlannedCommand(Struct, kw_only=True):
     """Typed at a root prompt."""
     shows_file: str = ""
     """For `cat FILE` with its content shown: the file that the promise supplies, if nothing else made it."""
-    chore: Chore | None = None
+    hand_work: HandWork | None = None
     """What a comment above it asks for."""
 
 
@@ -95,7 +89,7 @@ class PlannedStep(Struct, kw_only=True):
     must_fail: bool = False
     answers: list[str] = []
     seconds: float | None = None
-    chores: list[Chore] = []
+    hand_work: list[HandWork] = []
     """What the text before it asks for."""
     exercise: int = 0
     """The first line of the exercise that it is part of. What an exercise changes is undone after it."""
@@ -106,6 +100,16 @@ class PlannedStep(Struct, kw_only=True):
     origin: Origin | None = None
     unresolved: str = ""
     """Why the include that stands here cannot be read."""
+    first: int = 0
+    """The line of the first row of `text`. The lines of commands and promises count on from it."""
+    echo: bool = False
+    """The last expression's value is shown, as in a notebook."""
+
+    def locate(self, line: int) -> tuple[str, int]:
+        """The file (empty for the page) and the line to edit, for a line that is counted from `first`."""
+        if not self.origin or not self.origin.lines:
+            return "", line
+        return self.origin.file, self.origin.lines[max(0, min(line - self.first, len(self.origin.lines) - 1))]
 
 
 class Plan(Struct):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.steps import Chore, PlannedStep
+from pytest_questwalk.page.steps import HandWork, PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, LOCAL_PROGRAMS, words
 
 MAKERS = words("mkdir touch cp mv ln tee")
@@ -33,7 +33,7 @@ class Trouble:
     wrong_folder: bool = False
     changes_files: bool = False
     """What git sees in the folder is not what the page expects."""
-    chore: Chore | None = None
+    chore: HandWork | None = None
     programs: frozenset[str] = frozenset()
     made_by: int = 0
     """The step that left it, where `line` is the first cause that this one followed from."""

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pytest_questwalk.evidence.records import Command, Quest, Step
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.page.steps import Chore, Plan, PlannedStep
+from pytest_questwalk.page.steps import HandWork, Plan, PlannedStep
 from pytest_questwalk.page.vocabulary import family
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.walk import saving
@@ -60,7 +60,7 @@ class Player:
                 exercise = planned.exercise
             if exercise and planned.action in ("run", "save"):
                 self.session.begin_exercise()
-            for chore in planned.chores:
+            for chore in planned.hand_work:
                 self.note_chore(chore)
             step = self._play(planned)
             for companion in companions:
@@ -99,7 +99,7 @@ class Player:
         self.seconds_left -= time.monotonic() - began
         return _stamp(planned, ruling, line, commands)
 
-    def note_chore(self, chore: Chore) -> None:
+    def note_chore(self, chore: HandWork) -> None:
         trouble = Trouble(
             self.page, chore.line, self.session.folder, chore.names, changes_files=chore.edits, chore=chore
         )

@@ -4,7 +4,7 @@ import re
 
 from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.steps import Chore, PlannedCommand, PlannedStep, Promise
+from pytest_questwalk.page.steps import HandWork, PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.page.vocabulary import LOCAL_PROGRAMS, family
 from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.sandbox.shell import Outcome
@@ -50,8 +50,8 @@ class StepRun:
 
     def _play_command(self, command: PlannedCommand) -> None:
         player = self._player
-        if command.chore:
-            player.note_chore(command.chore)
+        if command.hand_work:
+            player.note_chore(command.hand_work)
         folder = player.session.folder
         record = Command(text=command.text, line=command.line, status="skipped", started=round(player.elapsed(), 4))
         self.commands.append(record)
@@ -135,7 +135,9 @@ class StepRun:
         for fragment in fragments:
             code = PlannedCommand(text=fragment.text, line=fragment.lines[0] + 1)
             if run_cell(machine, fragment, code, FRAGMENT_SECONDS, []).exit_code != 0:
-                self._player.note_chore(Chore(0, "a fragment of an earlier page", names_in(code.text), left_out=True))
+                self._player.note_chore(
+                    HandWork(0, "a fragment of an earlier page", names_in(code.text), left_out=True)
+                )
         return bool(fragments)
 
     def _check_promise(self, promise: Promise, ran: list[tuple[PlannedCommand, Outcome]]) -> None:
@@ -156,7 +158,7 @@ class StepRun:
             self._history.passed(command.shell, command.line, folder, player.session.folder)
         elif command.skip:
             what = f"line {command.line} was left out ({command.skip})"
-            player.note_chore(Chore(command.line, what, names_in(command.text), left_out=True))
+            player.note_chore(HandWork(command.line, what, names_in(command.text), left_out=True))
         elif ruling.status != "passed":
             self._history.add(self._trouble(command, ruling, folder, did_its_work))
         if (

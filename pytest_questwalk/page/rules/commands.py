@@ -8,7 +8,7 @@ from pytest_questwalk.page import vocabulary
 from pytest_questwalk.page.blocks import rule_name
 from pytest_questwalk.page.names import basename, files_in_prose, names_in
 from pytest_questwalk.page.rules import systems
-from pytest_questwalk.page.steps import Chore, PlannedCommand
+from pytest_questwalk.page.steps import HandWork, PlannedCommand
 
 BLANK = re.compile(
     r"(?<![<\w])<[A-Za-z@][\w .:/|@-]*(?<![ /-])>|\w<[A-Za-z][\w-]*>|\{\{ ?[a-z][\w. |]*\}\}|(?<!\S)(?:\.\.\.|…)(?!\S)"
@@ -119,7 +119,7 @@ def mark(commands: list[PlannedCommand]) -> None:
             continue
         if shell.comments:
             passed_over = _passed_over(shell.comments, first=index == 0)
-            command.chore = _chore(command.line, shell)
+            command.hand_work = _chore(command.line, shell)
         if passed_over:
             command.rule, command.skip = "comment-not-taken", passed_over
             continue
@@ -143,12 +143,14 @@ def _passed_over(comments: list[str], *, first: bool) -> str:
     return "another way to do the same" if not first and systems.LATER_OPTION.match(comments[-1]) else ""
 
 
-def _chore(line: int, shell: Statement) -> Chore | None:
+def _chore(line: int, shell: Statement) -> HandWork | None:
     """A comment like "edit the file" asks for work only if the command under it does not do that work."""
     asks = next((text for text in shell.comments if HAND_EDIT.search(text) or _changes_another_file(text, shell)), None)
     if not asks or (asks == shell.comments[-1] and (shell.redirected or "sed" in shell.programs)):
         return None
-    return Chore(line - 1, f"a comment asks for a hand edit: “{asks[:60]}”", names_in(" ".join(shell.comments)), True)
+    return HandWork(
+        line - 1, f"a comment asks for a hand edit: “{asks[:60]}”", names_in(" ".join(shell.comments)), True
+    )
 
 
 def _changes_another_file(comment: str, shell: Statement) -> bool:

@@ -10,7 +10,7 @@ from pytest_questwalk.page.blocks import Block, sentences
 from pytest_questwalk.page.markdown import Prose
 from pytest_questwalk.page.names import CODE_SPAN, basename, files_in_prose, names_in
 from pytest_questwalk.page.rules import commands, systems
-from pytest_questwalk.page.steps import Chore, PlannedStep
+from pytest_questwalk.page.steps import HandWork, PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
 NEARBY_LINES = 15
@@ -47,7 +47,7 @@ def inline_steps(prose: Prose, block: Block) -> Iterator[PlannedStep]:
                 yield step
 
 
-def chores(prose: Prose, block: Block, step: PlannedStep) -> Iterator[Chore]:
+def chores(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWork]:
     """Work that the text asks for, unless it only introduces the fence that does that work."""
     found = sentences(prose.text)
     introduces = step.action != "none" and block.near and prose is block.near[-1]
@@ -64,7 +64,7 @@ def chores(prose: Prose, block: Block, step: PlannedStep) -> Iterator[Chore]:
             vague = bool(asked and (edits or not named)) and not (prose.listed or done_below or _is_idle(sentence))
             if named or vague:
                 what = f"the text asks for work by hand: “{sentence.strip()[:70]}”"
-                yield Chore(prose.line, what, named, vague, creates=not edits or "the file" in sentence)
+                yield HandWork(prose.line, what, named, vague, creates=not edits or "the file" in sentence)
 
 
 def _is_idle(sentence: str) -> bool:
@@ -83,7 +83,7 @@ def _saved_again(sentence: str, prose: Prose, block: Block) -> PlannedStep | Non
         return None
     target = next((path for path in paths if re.search(rf"\b(?:as|to|into) \W*{re.escape(path)}", sentence)), paths[0])
     reason = f"the sentence saves the listing of line {listing.lines[0]} here"
-    place = {"lines": (prose.line, prose.last), "heading": block.heading, "text": sentence, "chores": []}
+    place = {"lines": (prose.line, prose.last), "heading": block.heading, "text": sentence, "hand_work": []}
     return structs.replace(listing, rule="saved-again", reason=reason, path=target, syntax="", **place)
 
 

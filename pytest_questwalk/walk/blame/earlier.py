@@ -69,7 +69,7 @@ def _spoils_the_folder(attempt: Attempt, trouble: Trouble) -> bool:
     if "git" not in attempt.programs or not here:
         return False
     if trouble.chore:
-        just_asked = trouble.chore in attempt.step.chores and any(map(is_file_name, trouble.names))
+        just_asked = trouble.chore in attempt.step.hand_work and any(map(is_file_name, trouble.names))
         return (trouble.changes_files or just_asked) and (
             attempt.outcome.exit_code == 0 or bool(attempt.says(NOTHING_CHANGED))
         )
@@ -81,7 +81,9 @@ def _just_before(attempt: Attempt, trouble: Trouble) -> bool:
     if trouble.chore:
         if attempt.missing and (not trouble.chore.creates or any(map(is_file_name, trouble.names))):
             return False  # it makes no file, or says which, and that is not the missing one
-        return trouble.chore.edits and (trouble.chore in attempt.step.chores or trouble.line >= attempt.step.lines[0])
+        return trouble.chore.edits and (
+            trouble.chore in attempt.step.hand_work or trouble.line >= attempt.step.lines[0]
+        )
     return trouble.is_from(attempt.page, attempt.step.lines[0]) and not attempt.missing
 
 
