@@ -7,10 +7,6 @@ from typing import get_args
 from pytest_questwalk.browser.video import studio
 from pytest_questwalk.browser.video.manifest import VIDEOS
 from pytest_questwalk.browser.video.subject import Subject
-from pytest_questwalk.browser.youtube.apply import apply_uploads
-from pytest_questwalk.browser.youtube.catalog import CATALOG, Upload
-from pytest_questwalk.browser.youtube.client import YouTube, has_credentials
-from pytest_questwalk.browser.youtube.upload import Privacy, plan_uploads, upload_videos
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.evidence.seal import KEY_VARIABLE
 from pytest_questwalk.evidence.store import SealedRun, open_run
@@ -25,6 +21,10 @@ from pytest_questwalk.guard.changes import changes_between
 from pytest_questwalk.ledger.selection import select
 from pytest_questwalk.markup import code, plain
 from pytest_questwalk.report.wording import line_of
+from pytest_questwalk.youtube.apply import apply_uploads
+from pytest_questwalk.youtube.catalog import CATALOG, Upload
+from pytest_questwalk.youtube.client import YouTube, has_credentials
+from pytest_questwalk.youtube.upload import Privacy, plan_uploads, upload_videos
 
 SITE_VARIABLE = "QUEST_WALKTHROUGH_BASE_URL"
 MOST_FILMS = 5

@@ -1,1 +1,0 @@
-"""Moved to `pytest_questwalk.youtube`."""

@@ -1,1 +1,0 @@
-from pytest_questwalk.youtube.apply import *  # noqa: F403

@@ -1,1 +1,0 @@
-from pytest_questwalk.youtube.catalog import *  # noqa: F403

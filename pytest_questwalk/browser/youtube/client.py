@@ -1,1 +1,0 @@
-from pytest_questwalk.youtube.client import *  # noqa: F403

@@ -1,1 +1,0 @@
-from pytest_questwalk.youtube.upload import *  # noqa: F403
