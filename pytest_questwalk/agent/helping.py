@@ -8,7 +8,6 @@ from msgspec import Meta, Struct, structs
 
 from pytest_questwalk.agent import prompts
 from pytest_questwalk.agent.errand import Errand
-from pytest_questwalk.agent.snapshot import Snapshot
 from pytest_questwalk.agent.tools import SHOWN_OUTPUT, Write, shortened
 from pytest_questwalk.agent.visit import Visit
 from pytest_questwalk.ai.tools import Done, Tool
@@ -16,6 +15,7 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Command, Recommendation
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
+from pytest_questwalk.sandbox.snapshot import Snapshot
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.walk.history import Trouble
 from pytest_questwalk.walk.ruling import Ruling

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pytest_questwalk.agent.snapshot import Snapshot
 from pytest_questwalk.agent.tools import Deed, Run, machine_tools
 from pytest_questwalk.ai.config import Config, quest_model
 from pytest_questwalk.ai.conversation import converse
@@ -14,6 +13,7 @@ from pytest_questwalk.ai.tools import Done, Tool
 from pytest_questwalk.ai.usage import Record
 from pytest_questwalk.evidence.records import Command, Recommendation
 from pytest_questwalk.page.steps import Plan
+from pytest_questwalk.sandbox.snapshot import Snapshot
 from pytest_questwalk.walk.player import Player
 
 ROLE = "quest-walker"

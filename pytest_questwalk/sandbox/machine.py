@@ -31,6 +31,8 @@ class Machine:
         self._refused: list[str] = []
         self._network_errors: list[str] = []
         self._online = self._killed = False
+        self.went_online = False
+        """Whether anything outside the sandbox was reached: a host or a package index."""
         try:
             self._sandbox = backend.start(limits)
         except OSError as error:
@@ -86,6 +88,16 @@ class Machine:
         outcome.went_outside = after.get("outbound") != before.get("outbound")
         outcome.unanswered = after.get("unanswered") != before.get("unanswered")
         return outcome
+
+    def ended_jobs(self) -> dict[int, Outcome]:
+        """The jobs that ended since this was last asked, each with its status and all its output."""
+        return {}
+
+    def await_jobs(self, seconds: float) -> None:
+        """Wait while a job works or sleeps towards an end, but not for one that idly serves."""
+
+    def job_output(self, job: int) -> str:
+        return ""
 
     def go_online(self) -> None:
         """Start listening for connections to the proxy."""

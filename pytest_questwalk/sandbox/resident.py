@@ -26,7 +26,7 @@ class RefusedError(QuestwalkError):
     """The sandbox's system refused an operation, such as a write to a read-only folder."""
 
 
-class Sight(msgspec.Struct):
+class Observation(msgspec.Struct):
     """`front` means the processes that hold the terminal."""
 
     shell_alive: bool
@@ -72,8 +72,8 @@ class Resident:
                 raise SandboxError("the sandbox died, or stopped answering") from error
         return result
 
-    def look(self, shell: int) -> Sight:
-        return self.call(Sight, "look", shell)
+    def look(self, shell: int) -> Observation:
+        return self.call(Observation, "look", shell)
 
     def signal(self, number: int, *, group: int = 0, session: int = 0) -> None:
         self.call(None, "send_signal", number, group, session)

@@ -14,7 +14,7 @@ from typing import Literal
 from pytest_questwalk.sandbox import bubblewrap
 from pytest_questwalk.sandbox.keyboard import Keyboard
 from pytest_questwalk.sandbox.protocol import SHELL, Sandbox, SandboxError
-from pytest_questwalk.sandbox.resident import Resident, Sight
+from pytest_questwalk.sandbox.resident import Observation, Resident
 from pytest_questwalk.sandbox.terminal import STATE_FILE, Capture, Mark, Terminal
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.sandbox.watch import Watch
@@ -53,6 +53,18 @@ class Outcome:
     """It tried the network without the proxy."""
     unanswered: bool = False
     """It called a local port where nobody listens."""
+    why: str = ""
+    """Why we stopped waiting for it, as a clause: "it sleeps for 1000 s, past the limit of 60 s"."""
+    job: int | None = None
+    """The job that it left running: a server, or `command &`."""
+    dialogue: list[tuple[str, str]] = field(default_factory=list)
+    """Each prompt that was answered, with the answer typed."""
+    wanted_packages: bool = False
+    """It asked a package index that is shut."""
+    unknown_packages: list[str] = field(default_factory=list)
+    """Packages, or versions of them, that the index says do not exist."""
+    outage: str = ""
+    """Why a package index gave no usable answer."""
 
 
 class Shell:
@@ -133,8 +145,8 @@ class Shell:
     def _next_mark(self, capture: Capture, watch: Watch, keyboard: Keyboard) -> Mark | Outcome:
         """Wait for bash, doing what a learner would in the meantime. An outcome means that we gave up."""
         while not (mark := self.terminal.wait(capture, watch.pause())):
-            sight = self._resident.look(self.terminal.pid)
-            finding = watch.finding(sight, capture.size)
+            seen = self._resident.look(self.terminal.pid)
+            finding = watch.finding(seen, capture.size)
             if finding and (mark := self.terminal.wait(capture, 0.001)):
                 break
             if finding == "shell":  # `exec bash` and the like: carry on in the new shell
@@ -147,8 +159,8 @@ class Shell:
                 self.terminal.type(keys)
                 watch.typed()
             elif finding == "serving":
-                self._leave_serving(sight)
-                return Outcome("serving", ports=sight.front_ports)
+                self._leave_serving(seen)
+                return Outcome("serving", ports=seen.front_ports)
             elif finding:
                 self._stop(Capture(), everything=finding in ("memory", "disk"))
                 return Outcome(finding)
@@ -187,14 +199,14 @@ class Shell:
                 return mark if mark.kind == "done" else None
         return None
 
-    def _leave_serving(self, sight: Sight) -> None:
+    def _leave_serving(self, seen: Observation) -> None:
         """Open a second terminal in the same state, as the page's reader would."""
-        self._resident.signal(signal.SIGSTOP, group=sight.front_group)
-        if sight.front_group != self.terminal.pid and self._prompt(Capture(), 5 * INTERRUPT_SECONDS):
+        self._resident.signal(signal.SIGSTOP, group=seen.front_group)
+        if seen.front_group != self.terminal.pid and self._prompt(Capture(), 5 * INTERRUPT_SECONDS):
             self.keep_state()
             self.terminal.type("fg\n")
             self.terminal.wait(Capture(), INTERRUPT_SECONDS)
-        self._resident.signal(signal.SIGCONT, group=sight.front_group)
+        self._resident.signal(signal.SIGCONT, group=seen.front_group)
         self._servers.append(self.terminal.pid)
         self._reopen()
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from pytest_questwalk.sandbox.protocol import SHELL
-from pytest_questwalk.sandbox.resident import Sight
+from pytest_questwalk.sandbox.resident import Observation
 from pytest_questwalk.settings import Limits
 
 Finding = Literal["input", "pager", "shell", "serving", "refused", "timeout", "flood", "memory", "disk", "died"]
@@ -34,23 +34,23 @@ class Watch:
     def typed(self) -> None:
         self._moved = time.monotonic()
 
-    def finding(self, sight: Sight, printed: int) -> Finding | None:
+    def finding(self, seen: Observation, printed: int) -> Finding | None:
         now = time.monotonic()
-        progress = (printed, sight.front_ticks)
+        progress = (printed, seen.front_ticks)
         quiet = printed == self._progress[0]
-        if sight.front_busy or progress != self._progress:
+        if seen.front_busy or progress != self._progress:
             self._moved = now
         self._progress = progress
-        if not sight.shell_alive:
+        if not seen.shell_alive:
             return "died"
-        if self._was_refused() and not sight.front_ports and now - self._moved > STILL_SECONDS:
+        if self._was_refused() and not seen.front_ports and now - self._moved > STILL_SECONDS:
             return "refused"  # it only waits to try again, and the answer will be the same
-        return self._over_limit(sight, printed, now) or _waiting_for(sight, now - self._moved, quiet)
+        return self._over_limit(seen, printed, now) or _waiting_for(seen, now - self._moved, quiet)
 
-    def _over_limit(self, sight: Sight, printed: int, now: float) -> Finding | None:
+    def _over_limit(self, seen: Observation, printed: int, now: float) -> Finding | None:
         if printed > self._limits.output_mib << 20:
             return "flood"
-        if sight.memory > self._limits.memory_mib << 20:
+        if seen.memory > self._limits.memory_mib << 20:
             return "memory"
         if now - self._disk_checked > DISK_CHECK_SECONDS:
             self._disk_checked = now
@@ -59,15 +59,15 @@ class Watch:
         return "timeout" if now > self._deadline else None
 
 
-def _waiting_for(sight: Sight, still_seconds: float, quiet: bool) -> Finding | None:
-    if sight.front_ports:
+def _waiting_for(seen: Observation, still_seconds: float, quiet: bool) -> Finding | None:
+    if seen.front_ports:
         # A script that starts a server and sleeps before it calls it has more to do.
-        return "serving" if still_seconds > (NAPPING_SERVER_SECONDS if sight.napping else STILL_SECONDS) else None
-    names = {PurePosixPath(argv[0]).name for argv in sight.front}
-    if names & PAGERS and (sight.reading or sight.polling):
+        return "serving" if still_seconds > (NAPPING_SERVER_SECONDS if seen.napping else STILL_SECONDS) else None
+    names = {PurePosixPath(argv[0]).name for argv in seen.front}
+    if names & PAGERS and (seen.reading or seen.polling):
         return "pager"
     # A second look with nothing new printed rules out a prompt that was still on its way to us.
-    if not (sight.reading and quiet) and not (sight.polling and still_seconds > STILL_SECONDS):
+    if not (seen.reading and quiet) and not (seen.polling and still_seconds > STILL_SECONDS):
         return None
-    only_options = all(word.startswith("-") for argv in sight.front for word in argv[1:])
-    return "shell" if names == {"bash"} and only_options and [list(SHELL)] != sight.front else "input"
+    only_options = all(word.startswith("-") for argv in seen.front for word in argv[1:])
+    return "shell" if names == {"bash"} and only_options and [list(SHELL)] != seen.front else "input"
