@@ -9,12 +9,12 @@ from pathlib import Path
 
 import cpu_time
 
+from pytest_questwalk.control.policy import check_policy
+from pytest_questwalk.control.tasks import parse_tasks
 from pytest_questwalk.git import git
 from pytest_questwalk.guard.changes import changes_between
 from pytest_questwalk.guard.classes import GuardSettings
-from pytest_questwalk.guard.policy import check_policy
 from pytest_questwalk.guard.scope import check_scope
-from pytest_questwalk.guard.tasks import parse_tasks
 
 # IT-Journey's lint took 2.2 s of CPU time on its own pages, where an empty pytest run took 0.20 s.
 IT_JOURNEY = 2.2 / 0.20

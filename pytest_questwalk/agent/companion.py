@@ -19,7 +19,7 @@ from pytest_questwalk.ai.config import load_config, quest_model, variable
 from pytest_questwalk.ai.conversation import NO_ROUTE, ending_of
 from pytest_questwalk.ai.cost_cap import SHARED_FILE_VARIABLE, CostCap
 from pytest_questwalk.ai.roles import load_role
-from pytest_questwalk.ai.secrets import one_line
+from pytest_questwalk.ai.secrets import masked_line
 from pytest_questwalk.curriculum.sheets import sheet_of
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import AgentReport, Quest, Step, Verdict
@@ -146,7 +146,7 @@ class Agent:
         said += [f"Scored {marks.score():g}: {marks.summary}"] if marks else []
         said += [f"Stuck places that it got past: {len(self._helped)} of {self._asked}."] if self._asked else []
         advice = [
-            structs.replace(each, area=one_line(each.area, 300), suggestion=one_line(each.suggestion, 600))
+            structs.replace(each, area=masked_line(each.area, 300), suggestion=masked_line(each.suggestion, 600))
             for each in (*visit.findings, *(marks.recommendations if marks else ()))
         ]
         return AgentReport(
@@ -156,7 +156,7 @@ class Agent:
             budget=turn_budget(visit.player.plan),
             ended=ended,
             character=self._character,
-            summary=one_line(" ".join(said), 1500),
+            summary=masked_line(" ".join(said), 1500),
             dimensions=marks.dimensions() if marks else {},
             score=marks.score() if marks else None,
             recommendations=advice,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.git import git
-from pytest_questwalk.guard.prose import is_prose_file
-from pytest_questwalk.guard.unwrap import unwrap_files
+from pytest_questwalk.prose.text import is_prose_file
+from pytest_questwalk.prose.unwrap import unwrap_files
 
 
 def prose_hashes(root: Path) -> dict[Path, bytes]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pytest_questwalk.ai.secrets import one_line
+from pytest_questwalk.ai.secrets import masked_line
 
 Kind = Literal["rate_limit", "credential", "overloaded", "model", "refusal", "turns", "cost_cap", "timeout", "other"]
 
@@ -41,7 +41,7 @@ class Failure(Struct):
     reason: str
 
     def __post_init__(self) -> None:
-        self.reason = one_line(self.reason, 600)
+        self.reason = masked_line(self.reason, 600)
 
     @property
     def hint(self) -> str:

@@ -4,10 +4,12 @@ import os
 import re
 
 from pytest_questwalk.evidence.seal import KEY_VARIABLE
+from pytest_questwalk.markup import one_line
 
 SECRET_NAME = re.compile(r"(?:TOKEN|(?:^|_|API)KEY|_PAT|CREDENTIALS?)$|SECRET|PASSWORD", re.IGNORECASE)
 ANTHROPIC_KEY = re.compile(r"sk-ant-[\w-]{8,}", re.ASCII)
-GITHUB_TOKEN = re.compile(r"\b(?:gh[pousr]_|github_pat_)\w{8,}", re.ASCII)
+# An app's token is `ghs_APPID_JWT`, with dots and dashes in it. A dot that ends a sentence is no part of it.
+GITHUB_TOKEN = re.compile(r"\b(?:gh[pousr]_|github_pat_)[\w-]{8,}+(?:\.[\w-]++)*+", re.ASCII)
 OTHER_TOKEN = re.compile(r"\b(?:A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[abprs]-[\w-]{10,}|ya29\.[\w-]{20,})", re.ASCII)
 GITHUB_TOKEN_NAME = re.compile(r"(?:^|_)(?:GH|GITHUB)_(?:\w+_)?(?:TOKEN|PAT)$", re.IGNORECASE)
 # Whoever can write to these files steers the job's later steps, which do hold tokens.
@@ -23,9 +25,9 @@ def mask(text: str) -> str:
     return OTHER_TOKEN.sub("***", GITHUB_TOKEN.sub("***", text))
 
 
-def one_line(text: str, limit: int) -> str:
+def masked_line(text: str, limit: int) -> str:
     """Masked before it is cut, so that no part of a secret is left at the end."""
-    return " ".join(mask(text).split())[:limit]
+    return one_line(mask(text), limit)
 
 
 def is_forbidden(name: str) -> bool:

@@ -8,7 +8,7 @@ from pytest_questwalk.browser.chromium import NoBrowserError
 from pytest_questwalk.browser.screenshots import take_screenshots
 from pytest_questwalk.browser.settings import load_browser_settings, site_address
 from pytest_questwalk.evidence.store import SealedRun
-from pytest_questwalk.guard.output import one_line
+from pytest_questwalk.markup import log_line
 from pytest_questwalk.report.site import page_count, write_report
 
 
@@ -38,5 +38,5 @@ def write_illustrated_report(
         say(f"no screenshots: {error}")
         return
     for failure in album.failures:
-        say(one_line(f"{failure.page}: could not photograph: {failure.error}"))
+        say(log_line(f"{failure.page}: could not photograph: {failure.error}"))
     write_report(runs, root, folder, album.pictures())

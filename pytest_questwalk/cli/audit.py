@@ -2,8 +2,9 @@
 
 import argparse
 
-from pytest_questwalk.guard.audit import audit
-from pytest_questwalk.guard.output import Note, counted, report
+from pytest_questwalk.control.audit import audit
+from pytest_questwalk.guard.output import Note, report
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,8 +12,7 @@ lazy from msgspec.structs import replace
 from pytest_questwalk.actions import set_output
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name, read_json, read_page, to_json, write_atomic
-from pytest_questwalk.guard.output import counted, one_line
-from pytest_questwalk.markup import GAP
+from pytest_questwalk.markup import GAP, counted, log_line
 lazy from pytest_questwalk.fleet import environment
 lazy from pytest_questwalk.fleet.content import backpressure, triage, triage_config, triage_report, worklist
 lazy from pytest_questwalk.fleet.content.campaign import campaign_problems
@@ -26,7 +25,7 @@ lazy from pytest_questwalk.fleet.content.triage import OpenIssue
 lazy from pytest_questwalk.fleet.github.offline import NO_REPOSITORY
 lazy from pytest_questwalk.fleet.github.reader import GitHub
 lazy from pytest_questwalk.fleet.github.transport import Transport
-lazy from pytest_questwalk.guard.rewrite import unified_diff
+lazy from pytest_questwalk.prose.rewrite import unified_diff
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -101,7 +100,7 @@ def _proposal(args: argparse.Namespace) -> int:
         problems += campaign_problems(args.curriculum, pages, manifest)
     _show(args, manifest, manifest.outline())
     for problem in problems:
-        print(one_line(problem), file=sys.stderr)
+        print(log_line(problem), file=sys.stderr)
     return int(bool(problems))
 
 
@@ -188,4 +187,4 @@ def _save(args: argparse.Namespace, files: Mapping[Path, str]) -> None:
 
 
 def _show(args: argparse.Namespace, data: object, text: str) -> None:
-    print(to_json(data) if args.json else "\n".join(map(one_line, text.replace(GAP, "").split("\n"))), end="")
+    print(to_json(data) if args.json else "\n".join(map(log_line, text.replace(GAP, "").split("\n"))), end="")

@@ -7,7 +7,8 @@ import sys
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name, write_atomic
 from pytest_questwalk.guard.drift import DEFAULT_SNAPSHOT, DRIFTED, read_snapshot, take_snapshot, verify
-from pytest_questwalk.guard.output import Note, counted, report
+from pytest_questwalk.guard.output import Note, report
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

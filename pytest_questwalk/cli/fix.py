@@ -10,9 +10,9 @@ from pathspec import GitIgnoreSpec
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import decode, page_name, read_bytes, to_json, write_atomic
-from pytest_questwalk.guard.output import counted, one_line
-from pytest_questwalk.guard.prose import prose_files
-from pytest_questwalk.guard.rewrite import as_saved, unified_diff
+from pytest_questwalk.markup import counted, log_line
+from pytest_questwalk.prose.rewrite import as_saved, unified_diff
+from pytest_questwalk.prose.text import prose_files
 from pytest_questwalk.repair.fix import Repairs, repair_pages
 from pytest_questwalk.sandbox.hosts import HostRules
 from pytest_questwalk.settings import SandboxChoice, load_settings
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             results.append(repairs)
         except QuestwalkError as error:
             errors.append(str(error))
-            print(one_line(f"questwalk fix: {error}"), file=sys.stderr)
+            print(log_line(f"questwalk fix: {error}"), file=sys.stderr)
     if args.json:
         keys = ("page", "verdict_before", "kept", "left")
         pages = [{key: getattr(each, key) for key in keys} | {"verdict": each.quest.verdict} for each in results]
@@ -92,4 +92,4 @@ def _deliver(path: Path, repairs: Repairs, args: argparse.Namespace) -> None:
     notes = [(each.before, f"proved: {each.why}") for each in repairs.kept]
     notes += [(each.step, f"left: {each.step.reason}; {each.why}") for each in repairs.left]
     for step, note in notes:
-        print(one_line(f"{repairs.page}:{step.line}: {note}"), file=sys.stderr)
+        print(log_line(f"{repairs.page}:{step.line}: {note}"), file=sys.stderr)

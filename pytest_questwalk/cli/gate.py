@@ -4,9 +4,9 @@ import argparse
 import os
 
 from pytest_questwalk.actions import set_output
-from pytest_questwalk.guard.gate import why_closed
+from pytest_questwalk.control.switches import why_closed
+from pytest_questwalk.control.tasks import tasks_content
 from pytest_questwalk.guard.output import Note, report
-from pytest_questwalk.guard.tasks import tasks_content
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import to_json, write_atomic
-from pytest_questwalk.guard.lint import Finding, lint_changes, lint_files
-from pytest_questwalk.guard.output import Note, counted, report
-from pytest_questwalk.guard.prose import prose_files
+from pytest_questwalk.guard.output import Note, report
+from pytest_questwalk.markup import counted
+from pytest_questwalk.prose.lint import Finding, lint_changes, lint_files
+from pytest_questwalk.prose.text import prose_files
 
 STDOUT = Path("-")
 

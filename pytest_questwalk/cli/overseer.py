@@ -2,13 +2,13 @@
 
 import argparse
 
+from pytest_questwalk.control.overseer import oversee
+from pytest_questwalk.control.plan_file import PLAN_FILE
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import decode, read_bytes, write_atomic
 from pytest_questwalk.guard.changes import repository_top
 from pytest_questwalk.guard.output import Note, report
-from pytest_questwalk.guard.overseer import oversee
-from pytest_questwalk.guard.plan_file import PLAN_FILE
-from pytest_questwalk.guard.rewrite import as_saved
+from pytest_questwalk.prose.rewrite import as_saved
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

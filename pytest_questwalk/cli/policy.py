@@ -2,8 +2,9 @@
 
 import argparse
 
-from pytest_questwalk.guard.output import counted, report, violation_notes
-from pytest_questwalk.guard.policy import check_branch
+from pytest_questwalk.control.policy import check_branch
+from pytest_questwalk.guard.output import report, violation_notes
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,9 @@ import sys
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.guard.changes import Change, changes_between
 from pytest_questwalk.guard.classes import Classes, guard_settings
-from pytest_questwalk.guard.output import counted, report, violation_notes
+from pytest_questwalk.guard.output import report, violation_notes
 from pytest_questwalk.guard.scope import check_scope
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

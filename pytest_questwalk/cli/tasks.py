@@ -3,9 +3,9 @@
 import argparse
 
 from pytest_questwalk.actions import set_output
+from pytest_questwalk.control.tasks import load_tasks, schema
 from pytest_questwalk.files import to_json
 from pytest_questwalk.guard.output import report
-from pytest_questwalk.guard.tasks import load_tasks, schema
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

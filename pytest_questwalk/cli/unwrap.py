@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 from pytest_questwalk.files import page_name
-from pytest_questwalk.guard.output import Note, counted, report
-from pytest_questwalk.guard.prose import prose_files
-from pytest_questwalk.guard.rewrite import unified_diff
-from pytest_questwalk.guard.unwrap import unwrap_files, wrapped_files
+from pytest_questwalk.guard.output import Note, report
+from pytest_questwalk.markup import counted
+from pytest_questwalk.prose.rewrite import unified_diff
+from pytest_questwalk.prose.text import prose_files
+from pytest_questwalk.prose.unwrap import unwrap_files, wrapped_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from pytest_questwalk.browser.video.manifest import VIDEOS, Failure
 from pytest_questwalk.browser.video.timeline import MAX_COMMANDS, MAX_SECONDS, timeline_of
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.store import open_run
-from pytest_questwalk.guard.output import one_line
+from pytest_questwalk.markup import log_line
 from pytest_questwalk.settings import load_settings
 from pytest_questwalk.youtube.apply import apply_uploads, embed_snippet
 from pytest_questwalk.youtube.client import YouTube
@@ -108,7 +108,7 @@ def _exit_code(failures: Iterable[Failure]) -> int:
 
 
 def _say(line: str) -> None:
-    print(one_line(line), flush=True)
+    print(log_line(line), flush=True)
 
 
 def _between(lowest: int, highest: int) -> Callable[[str], int]:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from pytest_questwalk.curriculum.catalog import Character, Curriculum
-from pytest_questwalk.curriculum.markup import literal, table
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import read_text, write_atomic
+from pytest_questwalk.markup import literal, table
 
 START = "<!-- roadmap: generated from paths.yml by `questwalk sheets` -->"
 END = "<!-- end of roadmap -->"

@@ -8,6 +8,9 @@ from typing import Literal, NamedTuple
 
 from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE, has_credential, load_config
 from pytest_questwalk.browser.chromium import Chromium
+from pytest_questwalk.control.audit import audit
+from pytest_questwalk.control.switches import why_frozen
+from pytest_questwalk.control.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.curriculum.catalog import Curriculum
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import read_text
@@ -18,9 +21,6 @@ from pytest_questwalk.fleet.github.transport import Transport
 from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SET_VARIABLE, SOURCE_VARIABLE
 from pytest_questwalk.fleet.lane import all_lanes
 from pytest_questwalk.fleet.scaffold import workflow_path
-from pytest_questwalk.guard.audit import audit
-from pytest_questwalk.guard.gate import why_frozen
-from pytest_questwalk.guard.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine

@@ -12,6 +12,8 @@ from typing import Literal
 from pytest_questwalk import actions
 from pytest_questwalk.ai.cost_cap import CostCap
 from pytest_questwalk.ai.secrets import mask
+from pytest_questwalk.control.switches import why_off
+from pytest_questwalk.control.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet import environment
 from pytest_questwalk.fleet.clone import FOLDER_PREFIX, Clone, Tree, as_in_repository
@@ -23,12 +25,10 @@ from pytest_questwalk.fleet.lane import HeldError, IdleError, Lane, MovedError
 from pytest_questwalk.fleet.settings import FleetSettings
 from pytest_questwalk.fleet.text import has_command
 from pytest_questwalk.fleet.usage import report_usage
-from pytest_questwalk.fleet.writers.gate import WriteGate
 from pytest_questwalk.fleet.writers.issues import IssueWriter
 from pytest_questwalk.fleet.writers.pulls import PullWriter
-from pytest_questwalk.guard.gate import why_off
-from pytest_questwalk.guard.output import one_line
-from pytest_questwalk.guard.tasks import TASKS_FILE, tasks_content
+from pytest_questwalk.fleet.writers.write_gate import WriteGate
+from pytest_questwalk.markup import log_line
 from pytest_questwalk.settings import Settings, load_settings, load_table
 
 
@@ -177,7 +177,7 @@ class Job:
             self.say(f"no comment: {reason}")
 
     def say(self, message: str) -> None:
-        first, *rest = map(one_line, mask(message).expandtabs().split("\n"))
+        first, *rest = map(log_line, mask(message).expandtabs().split("\n"))
         print(f"{self.lane.name}: {first}", *(textwrap.indent(line, "  | ") for line in rest), sep="\n", flush=True)
 
     def warn(self, message: str) -> None:

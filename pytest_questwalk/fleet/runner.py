@@ -6,12 +6,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pytest_questwalk.ai.usage import usage_folder
+from pytest_questwalk.control.switches import why_frozen, why_off
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet import environment
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import IdleError, Lane, MovedError
 from pytest_questwalk.fleet.usage import report_usage
-from pytest_questwalk.guard.gate import why_frozen, why_off
 
 
 def run_lane(lane: Lane, root: Path, given: Mapping[str, str], dry_run: bool) -> int:

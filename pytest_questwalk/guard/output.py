@@ -7,10 +7,7 @@ from typing import Literal, NamedTuple
 from pytest_questwalk.actions import annotation, in_actions
 from pytest_questwalk.files import to_json
 from pytest_questwalk.guard.changes import Violation
-from pytest_questwalk.markup import counted as counted
 from pytest_questwalk.markup import log_line
-
-one_line = log_line
 
 
 class Note(NamedTuple):

@@ -4,12 +4,12 @@ import re
 from urllib.parse import quote
 
 from pytest_questwalk.curriculum.catalog import Character
-from pytest_questwalk.curriculum.markup import literal, table
 from pytest_questwalk.ledger.book import Book
 from pytest_questwalk.ledger.format import SliceEntry
 from pytest_questwalk.ledger.ranking import worst_first
 from pytest_questwalk.ledger.status import state_of, unblocking, why
 from pytest_questwalk.ledger.store import LEDGER
+from pytest_questwalk.markup import literal, table
 
 LEFT, CENTRE, RIGHT = "---", ":-:", "--:"
 UNKNOWN = "—"

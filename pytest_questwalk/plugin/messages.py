@@ -5,7 +5,8 @@ import textwrap
 from collections import Counter
 
 from pytest_questwalk.evidence.records import Quest, Step
-from pytest_questwalk.report.wording import counted, line_of
+from pytest_questwalk.markup import counted
+from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.sandbox.terminal_text import visible
 
 SHOWN_LINES = 20

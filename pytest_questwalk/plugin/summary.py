@@ -6,8 +6,9 @@ import pytest
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest
+from pytest_questwalk.markup import counted
 from pytest_questwalk.report.overview import Overview
-from pytest_questwalk.report.wording import VERDICT_WORDS, counted
+from pytest_questwalk.report.wording import VERDICT_WORDS
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.walk.quest import Walker
 

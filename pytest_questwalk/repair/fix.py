@@ -10,8 +10,8 @@ from typing import Literal
 from msgspec import Struct
 
 from pytest_questwalk.evidence.records import Quest, Step, Verdict
-from pytest_questwalk.guard.lint import is_vendored
-from pytest_questwalk.guard.rewrite import unified_diff
+from pytest_questwalk.prose.lint import is_vendored
+from pytest_questwalk.prose.rewrite import unified_diff
 from pytest_questwalk.repair.finding import Finding, Proposal
 from pytest_questwalk.repair.gate import objections
 from pytest_questwalk.repair.pairing import pair_steps

@@ -11,8 +11,8 @@ from pytest_questwalk import frontmatter
 from pytest_questwalk.curriculum.layout import load_layout, quest_files
 from pytest_questwalk.curriculum.score import score_page
 from pytest_questwalk.evidence.records import Quest, Step
-from pytest_questwalk.guard.lint import has_glossary, is_vendored, lint_text, load_glossary
-from pytest_questwalk.guard.prose import FENCE, unfenced
+from pytest_questwalk.prose.lint import has_glossary, is_vendored, lint_text, load_glossary
+from pytest_questwalk.prose.text import FENCE, unfenced
 from pytest_questwalk.repair.excuses import excuses
 from pytest_questwalk.repair.finding import SPOILT_FENCE
 from pytest_questwalk.repair.masking import masks_added, masks_in_new_step

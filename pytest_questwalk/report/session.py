@@ -10,8 +10,8 @@ from pytest_questwalk.ai.secrets import mask
 from pytest_questwalk.evidence.records import Quest, Run, SlicePlan, Step
 from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import write_atomic
-from pytest_questwalk.markup import code, plain, table
-from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, counted, line_of, status_counts, title_of
+from pytest_questwalk.markup import code, counted, plain, table
+from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, line_of, status_counts, title_of
 lazy from pytest_questwalk.curriculum.requires import required_pages
 
 FOLDER = "walkthroughs"

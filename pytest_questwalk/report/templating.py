@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pytest_questwalk.evidence.records import Quest
+from pytest_questwalk.markup import counted
 from pytest_questwalk.report import wording
 from pytest_questwalk.report.article import render_article
 from pytest_questwalk.report.colours import coloured
@@ -18,7 +19,7 @@ from pytest_questwalk.report.transcript import entries_of, without_middle
 
 FILTERS: tuple[Callable[..., object], ...] = (
     *(coloured, entries_of, highlighted_lines, without_middle),
-    *(wording.counted, wording.line_of, wording.shorten, wording.status_counts, wording.title_of),
+    *(counted, wording.line_of, wording.shorten, wording.status_counts, wording.title_of),
 )
 
 

@@ -11,7 +11,7 @@ from pytest_questwalk import frontmatter
 from pytest_questwalk.browser.video.manifest import Failure
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import is_markdown, read_page
-from pytest_questwalk.guard.rewrite import rewrite
+from pytest_questwalk.prose.rewrite import rewrite
 from pytest_questwalk.youtube.catalog import (
     CATALOG,
     Upload,

@@ -11,7 +11,7 @@ from msgspec import Struct
 from pytest_questwalk.browser.video.manifest import SCHEMA_VERSION
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import read_text, read_yaml, write_atomic
-from pytest_questwalk.guard.rewrite import rewrite
+from pytest_questwalk.prose.rewrite import rewrite
 
 CATALOG = ".quests/videos.yml"
 HEADER = "# The published walkthrough videos. `questwalk video --apply` writes this file.\n"

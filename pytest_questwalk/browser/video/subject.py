@@ -10,7 +10,8 @@ from pytest_questwalk import frontmatter
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Run, SlicePlan
 from pytest_questwalk.files import read_page, text_hash
-from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, counted, file_key, title_of
+from pytest_questwalk.markup import counted
+from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, file_key, title_of
 
 
 @dataclass

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from pytest_questwalk.files import read_yaml
 from pytest_questwalk.fleet.content.cms_config import Brand, BrandRules
 from pytest_questwalk.fleet.content.page_checks import WORD, Page, Problem, Severity
-from pytest_questwalk.guard.lint import Glossary, lint_text
+from pytest_questwalk.prose.lint import Glossary, lint_text
 
 EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]")
 LABEL = re.compile(r"^ {0,3}#{1,6}[ \t](.*)|\*\*([^*\n]+)\*\*", re.MULTILINE)

@@ -9,7 +9,7 @@ from pytest_questwalk.curriculum.pages import QuestPage
 from pytest_questwalk.curriculum.score import score_page
 from pytest_questwalk.files import read_page
 from pytest_questwalk.fleet.content.proposal import Manifest
-from pytest_questwalk.guard.lint import has_glossary, lint_text, load_glossary
+from pytest_questwalk.prose.lint import has_glossary, lint_text, load_glossary
 
 CODEX = "codex"
 LOWEST_SCORE = 70

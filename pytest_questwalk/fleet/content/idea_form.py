@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from pytest_questwalk.guard.prose import unfenced
+from pytest_questwalk.prose.text import unfenced
 
 LABELS = {
     "whats the quest idea": "summary",

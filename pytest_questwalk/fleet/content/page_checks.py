@@ -12,7 +12,7 @@ from msgspec import Struct
 from pytest_questwalk.curriculum.pages import as_text, is_draft
 from pytest_questwalk.dates import ISO_SHAPE, moment_of
 from pytest_questwalk.fleet.content.cms_config import CmsConfig, Freshness
-from pytest_questwalk.guard.prose import unfenced
+from pytest_questwalk.prose.text import unfenced
 
 Severity = Literal["error", "warning", "info"]
 Age = Literal["fresh", "aging", "stale", "critical", "unknown"]

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from pytest_questwalk.guard.output import counted
-from pytest_questwalk.guard.prose import unfenced
-from pytest_questwalk.markup import plain
+from pytest_questwalk.markup import counted, plain
+from pytest_questwalk.prose.text import unfenced
 
 EPIC = "epic-quest"
 HEADING = re.compile(r"(#{1,6}) (.*?)(?: #+)?")

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from pytest_questwalk import markup
+from pytest_questwalk.control.audit import audit
 from pytest_questwalk.files import read_text, to_json
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.content.tightening import PROMPT_FILE, Tightening, tighten
@@ -12,8 +13,7 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Role, Workflow
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
-from pytest_questwalk.guard.audit import audit
-from pytest_questwalk.guard.rewrite import rewrite
+from pytest_questwalk.prose.rewrite import rewrite
 
 AUDITOR = Role(name="agent-auditor")
 MOST_CHANGES = 5

@@ -5,6 +5,8 @@ import os
 from msgspec.structs import asdict
 
 from pytest_questwalk import actions, markup
+from pytest_questwalk.control.policy import path_violations
+from pytest_questwalk.control.tasks import TASKS_FILE, Task, load_tasks, tasks_content
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.files import read_json, to_json, write_atomic
 from pytest_questwalk.fleet import roles
@@ -16,8 +18,6 @@ from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard import drift
 from pytest_questwalk.guard.changes import Change
-from pytest_questwalk.guard.policy import path_violations
-from pytest_questwalk.guard.tasks import TASKS_FILE, Task, load_tasks, tasks_content
 
 IMPLEMENTS = "IMPLEMENTER_ENABLED"
 PLANNER = Role(name="task-planner", turns=20)

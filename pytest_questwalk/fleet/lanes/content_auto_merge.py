@@ -1,5 +1,7 @@
 """content-auto-merge: the one way in which a lane's pull request merges with no person."""
 
+from pytest_questwalk.control.policy import check_branch
+from pytest_questwalk.control.tasks import tasks_content
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Pull
 from pytest_questwalk.fleet.job import Job
@@ -7,8 +9,6 @@ from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Workfl
 from pytest_questwalk.fleet.merge_policies import POLICIES, MergePolicy
 from pytest_questwalk.fleet.scope import refuse
 from pytest_questwalk.fleet.waiting import wait_for_checks, with_merge_state
-from pytest_questwalk.guard.policy import check_branch
-from pytest_questwalk.guard.tasks import tasks_content
 from pytest_questwalk.markup import block
 
 SWITCHES = tuple(dict.fromkeys(policy.switch for policy in POLICIES))

@@ -19,7 +19,7 @@ from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard.changes import changes_between
 from pytest_questwalk.guard.classes import Classes, guard_settings
-from pytest_questwalk.guard.lint import has_glossary, lint_text, load_glossary
+from pytest_questwalk.prose.lint import has_glossary, lint_text, load_glossary
 from pytest_questwalk.walk.quest import Walker
 
 CURATOR = Role(name="content-curator", edits=True, turns=40)

@@ -3,9 +3,9 @@
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane, Workflow
 from pytest_questwalk.guard.changes import changes_between
-from pytest_questwalk.guard.lint import lint_changes
-from pytest_questwalk.guard.prose import is_prose_file
 from pytest_questwalk.markup import code, plain, table
+from pytest_questwalk.prose.lint import lint_changes
+from pytest_questwalk.prose.text import is_prose_file
 
 KEY = "questwalk content-quality"
 

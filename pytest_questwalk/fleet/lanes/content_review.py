@@ -11,7 +11,7 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Role, Workflow
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.guard.changes import ABSENT, changes_between
-from pytest_questwalk.guard.prose import is_prose_file
+from pytest_questwalk.prose.text import is_prose_file
 
 REVIEWER = Role(name="content-reviewer", edits=True)
 KEY = "content-review"

@@ -1,5 +1,9 @@
 """overseer: keeps the marked part of PLAN.md up to date, in one pull request that a person merges."""
 
+from pytest_questwalk.control.overseer import oversee
+from pytest_questwalk.control.plan_file import PLAN_FILE, TITLE_PREFIX, split_plan
+from pytest_questwalk.control.plan_text import State, read_state
+from pytest_questwalk.control.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.files import decode, to_json
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.job import Job
@@ -7,12 +11,8 @@ from pytest_questwalk.fleet.lane import IdleError, Lane, Role, Workflow
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard.changes import file_at
-from pytest_questwalk.guard.overseer import oversee
-from pytest_questwalk.guard.plan_file import PLAN_FILE, TITLE_PREFIX, split_plan
-from pytest_questwalk.guard.plan_text import State, read_state
-from pytest_questwalk.guard.rewrite import as_saved
-from pytest_questwalk.guard.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.markup import block
+from pytest_questwalk.prose.rewrite import as_saved
 
 BRANCH = "automated/overseer"
 OVERSEER = Role(name="overseer", turns=8)

@@ -1,10 +1,10 @@
 """policy-check: a pull request does one ready task of TASKS.yaml, within that task's paths."""
 
+from pytest_questwalk.control.policy import approver, check_branch
+from pytest_questwalk.control.tasks import TASKS_FILE, load_tasks, tasks_content
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import IdleError, Lane, Workflow
-from pytest_questwalk.guard.policy import approver, check_branch
-from pytest_questwalk.guard.tasks import TASKS_FILE, load_tasks, tasks_content
 from pytest_questwalk.markup import code
 
 

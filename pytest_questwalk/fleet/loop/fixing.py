@@ -14,9 +14,9 @@ from pytest_questwalk.fleet.merge_policies import FIX_BRANCHES
 from pytest_questwalk.fleet.quests import quest_scope, rebuild_quest_data
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
-from pytest_questwalk.guard.rewrite import rewrite
 from pytest_questwalk.ledger.book import Book
 from pytest_questwalk.ledger.format import level_of
+from pytest_questwalk.prose.rewrite import rewrite
 from pytest_questwalk.repair import fix
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.walk.quest import Walker

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from pytest_questwalk.ai.secrets import mask
+from pytest_questwalk.control.plan_file import TITLE_PREFIX
+from pytest_questwalk.control.policy import check_branch
+from pytest_questwalk.control.tasks import Tasks, parse_tasks, tasks_content
 from pytest_questwalk.files import text_hash
 from pytest_questwalk.fleet.clone import Tree
 from pytest_questwalk.fleet.github.models import Pull
@@ -14,12 +17,9 @@ from pytest_questwalk.fleet.github.transport import GitHubError
 from pytest_questwalk.fleet.lane import DeclinedError, HeldError, OutOfScopeError
 from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.text import marker
-from pytest_questwalk.fleet.writers.gate import WriteGate
 from pytest_questwalk.fleet.writers.issues import IssueWriter, marked_body
+from pytest_questwalk.fleet.writers.write_gate import WriteGate
 from pytest_questwalk.guard.changes import EMPTY_DIFF
-from pytest_questwalk.guard.plan_file import TITLE_PREFIX
-from pytest_questwalk.guard.policy import check_branch
-from pytest_questwalk.guard.tasks import Tasks, parse_tasks, tasks_content
 from pytest_questwalk.markup import one_line
 
 PREVIEW_LINES = 200

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from pytest_questwalk.guard.prose import FENCE
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.prose.text import FENCE
 from pytest_questwalk.repair.finding import SPOILT_FENCE, Finding, Proposal
 
 JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from pytest_questwalk.control.audit.sources import ROLES, SKILLS, Finding, Sources
 from pytest_questwalk.files import read_text, read_yaml
-from pytest_questwalk.guard.audit.sources import ROLES, SKILLS, Finding, Sources
 
 LABELS, PRICES = ".github/labels.yml", "_data/ai_pricing.yml"
 QUOTED_NAME = r"\**`([a-z][\w-]*)`\**"

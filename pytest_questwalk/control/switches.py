@@ -1,9 +1,9 @@
-"""The one gate that every lane asks: at its start, and again before each write."""
+"""The freeze and the kill switches. Every lane asks at its start, and again before each write."""
 
 from collections.abc import Callable, Iterable, Mapping
 
+from pytest_questwalk.control.tasks import TASKS_FILE, parse_tasks
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.guard.tasks import TASKS_FILE, parse_tasks
 
 ReadTasks = Callable[[], str | bytes | None]
 """Fetches TASKS.yaml from the default branch, now. None means that there is no such file."""

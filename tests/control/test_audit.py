@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pytest_questwalk.guard.audit import audit
+from pytest_questwalk.control.audit import audit
 from tests.support.needs import shared
 
 REGISTRY, MATRIX = "_data/agents/registry.yml", "_data/agents/autonomy-matrix.yml"

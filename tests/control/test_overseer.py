@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pytest_questwalk.guard.overseer import oversee
+from pytest_questwalk.control.overseer import oversee
 
 ADMIN, AGENT = "Octo Cat <7+octo@users.noreply.github.com>", "lane[bot] <lane@example.com>"
 TASKS = """\

@@ -4,10 +4,10 @@ import jsonschema
 import pytest
 import yaml
 
+from pytest_questwalk.control.policy import approver
+from pytest_questwalk.control.switches import why_closed
+from pytest_questwalk.control.tasks import parse_tasks, schema
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.guard.gate import why_closed
-from pytest_questwalk.guard.policy import approver
-from pytest_questwalk.guard.tasks import parse_tasks, schema
 from tests.support.needs import ROOT
 
 TASKS = """\

@@ -6,8 +6,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_questwalk.guard.lint import Glossary, fix_spelling, lint_text
-from pytest_questwalk.guard.prose import prose_of
+from pytest_questwalk.prose.lint import Glossary, fix_spelling, lint_text
+from pytest_questwalk.prose.text import prose_of
 from tests.support.needs import ROOT
 
 PREFERRED = {"Github": "GitHub", "github": "GitHub", "Same": "Same", "Node": "Node JS", "git hub": "GitHub"}

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from pytest_questwalk.control.history import Merged, merged_between
+from pytest_questwalk.control.plan_file import PLAN_FILE, TITLE_PREFIX, split_plan
+from pytest_questwalk.control.plan_text import Deviation, Progress, State, read_state, render
+from pytest_questwalk.control.policy import check_policy
+from pytest_questwalk.control.tasks import TASKS_FILE, Tasks, load_tasks
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.git import commit_of, git
 from pytest_questwalk.guard.changes import file_at, merge_bases, repository_top
-from pytest_questwalk.guard.history import Merged, merged_between
-from pytest_questwalk.guard.plan_file import PLAN_FILE, TITLE_PREFIX, split_plan
-from pytest_questwalk.guard.plan_text import Deviation, Progress, State, read_state, render
-from pytest_questwalk.guard.policy import check_policy
-from pytest_questwalk.guard.tasks import TASKS_FILE, Tasks, load_tasks
 
 STALLED_AFTER = timedelta(days=7)
 RECENT_CHANGES = 10

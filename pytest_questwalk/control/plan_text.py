@@ -7,9 +7,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from pytest_questwalk.control.plan_file import PLAN_FILE
+from pytest_questwalk.control.tasks import Tasks, TaskStatus
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.guard.plan_file import PLAN_FILE
-from pytest_questwalk.guard.tasks import Tasks, TaskStatus
 
 STATE = re.compile(r"<!-- overseer:state (.*) -->")
 

@@ -14,8 +14,8 @@ from pytest_questwalk.files import decode, page_name, read_bytes, read_page
 from pytest_questwalk.guard.changes import changes_between, file_at, files_at
 from pytest_questwalk.guard.classes import guard_settings
 from pytest_questwalk.guard.patterns import Patterns
-from pytest_questwalk.guard.prose import is_prose_file, prose_of
-from pytest_questwalk.guard.rewrite import rewrite
+from pytest_questwalk.prose.rewrite import rewrite
+from pytest_questwalk.prose.text import is_prose_file, prose_of
 from pytest_questwalk.rules_file import parse_rules
 
 Term = Annotated[str, Meta(pattern=r"^\S(.*\S)?\Z")]

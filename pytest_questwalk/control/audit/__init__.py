@@ -4,10 +4,10 @@ from collections.abc import Collection
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from pytest_questwalk.guard.audit.mentions import mention_findings
-from pytest_questwalk.guard.audit.rows import matrix_findings, registry_findings
-from pytest_questwalk.guard.audit.sources import Finding, read_sources
-from pytest_questwalk.guard.audit.wiring import wiring_findings
+from pytest_questwalk.control.audit.mentions import mention_findings
+from pytest_questwalk.control.audit.rows import matrix_findings, registry_findings
+from pytest_questwalk.control.audit.sources import Finding, read_sources
+from pytest_questwalk.control.audit.wiring import wiring_findings
 
 __all__ = ["Finding", "audit"]
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from pytest_questwalk.control.plan_file import END, PLAN_FILE, START, TITLE_PREFIX, split_plan
+from pytest_questwalk.control.tasks import ID_WORD, TASKS_FILE, Task, Tasks, load_tasks
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.files import decode
 from pytest_questwalk.git import commit_of
@@ -20,11 +22,9 @@ from pytest_questwalk.guard.changes import (
 )
 from pytest_questwalk.guard.classes import CONTROL_PLANE, is_instruction
 from pytest_questwalk.guard.patterns import Patterns
-from pytest_questwalk.guard.plan_file import END, PLAN_FILE, START, TITLE_PREFIX, split_plan
 from pytest_questwalk.guard.scope import odd_names
-from pytest_questwalk.guard.tasks import ID_WORD, TASKS_FILE, Task, Tasks, load_tasks
 
-THE_CHECK_ITSELF = ("scripts/policy_check.py", "pytest_questwalk/guard/")
+THE_CHECK_ITSELF = ("scripts/policy_check.py", "pytest_questwalk/guard/", "pytest_questwalk/control/")
 PlanVersions = tuple[bytes | None, bytes | None]
 """PLAN.md before and after a change; None where it does not exist."""
 

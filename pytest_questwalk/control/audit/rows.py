@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from pytest_questwalk.control.audit.sources import Finding, Row, Sources
 from pytest_questwalk.dates import moment_of
-from pytest_questwalk.guard.audit.sources import Finding, Row, Sources
 
 # Every key is required. An empty tuple allows any text.
 REGISTRY_KEYS: dict[str, tuple[str, ...]] = {

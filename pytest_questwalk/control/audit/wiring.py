@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from pytest_questwalk.guard.audit.sources import REGISTRY, Finding, Row, Sources
-from pytest_questwalk.guard.audit.workflow import Call
+from pytest_questwalk.control.audit.sources import REGISTRY, Finding, Row, Sources
+from pytest_questwalk.control.audit.workflow import Call
 
 EDITING_TOOLS = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Write"})
 

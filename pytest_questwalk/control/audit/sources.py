@@ -9,9 +9,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pytest_questwalk import frontmatter
+from pytest_questwalk.control.audit.workflow import Workflow, parse_workflow, split_tools
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name, read_text
-from pytest_questwalk.guard.audit.workflow import Workflow, parse_workflow, split_tools
 from pytest_questwalk.rules_file import line_of, parse_rules
 
 REGISTRY = "_data/agents/registry.yml"

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_questwalk.files import decode
-from pytest_questwalk.guard.rewrite import as_saved
-from pytest_questwalk.guard.unwrap import EXTENSIONS, unwrap
+from pytest_questwalk.prose.rewrite import as_saved
+from pytest_questwalk.prose.unwrap import EXTENSIONS, unwrap
 
 WRAPPED = "One\ntwo.\n"
 INTACT = {

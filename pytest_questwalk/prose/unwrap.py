@@ -12,8 +12,8 @@ import pyromark
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import MAX_PAGE_BYTES, decode, page_name, read_bytes, read_text, write_atomic
-from pytest_questwalk.guard.prose import front_matter_lines, is_prose_file, unfenced
-from pytest_questwalk.guard.rewrite import as_saved
+from pytest_questwalk.prose.rewrite import as_saved
+from pytest_questwalk.prose.text import front_matter_lines, is_prose_file, unfenced
 
 EXCLUDES_FILE = ".prose-excludes"
 ALWAYS_EXCLUDED = r"(^|/)(SCHEMA|CHANGELOG)\.md$"

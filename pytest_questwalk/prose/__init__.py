@@ -1,0 +1,1 @@
+"""Tools for the prose of Markdown pages: the brand lint and the unwrap."""
