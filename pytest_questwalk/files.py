@@ -1,6 +1,8 @@
 """Reading and writing users' files, with errors that name the file, line and cause."""
 
+import contextlib
 import os
+import stat
 from pathlib import Path
 from typing import Any
 lazy import hashlib
@@ -67,7 +69,7 @@ def convert[T](data: object, shape: type[T], path: Path | str) -> T:
     """Check parsed data against a msgspec type."""
     try:
         return msgspec.convert(data, shape)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, RecursionError) as error:
         raise QuestwalkError(str(error), path) from error
 
 
@@ -82,6 +84,8 @@ def read_json[T](path: Path, shape: type[T]) -> T:
         data = json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise QuestwalkError(f"broken JSON: {error.msg}", path, error.lineno) from error
+    except (RecursionError, ValueError) as error:
+        raise QuestwalkError(f"broken JSON: {error}", path) from error
     return convert(data, shape, path)
 
 
@@ -91,18 +95,25 @@ def to_json(value: object) -> str:
 
 
 def write_atomic(path: Path, content: str | bytes, *, durable: bool = False) -> None:
-    """Replace a file whole or not at all, keeping its mode. `durable` also survives a power cut."""
+    """Replace a file whole or not at all, keeping its mode and owner. `durable` also survives a power cut."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
+        old = target.stat() if target.exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
+            raise QuestwalkError("cannot write the file: it is not a regular file", path)
+        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise QuestwalkError("cannot write the file: it is read-only", path)
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
+        if old:
+            with contextlib.suppress(PermissionError):  # only root may give a file away
+                os.chown(draft, old.st_uid, old.st_gid)
+            draft.chmod(old.st_mode)
         draft.replace(target)
     except OSError as error:
         if draft.exists():
@@ -113,7 +124,8 @@ def write_atomic(path: Path, content: str | bytes, *, durable: bool = False) -> 
 def page_name(path: Path, root: Path) -> str:
     """How records name a page: relative to the curriculum when inside it, else absolute."""
     path, root = path.absolute(), root.absolute()
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    name = path.relative_to(root) if path.is_relative_to(root) else path
+    return os.fsencode(name).decode(errors="backslashreplace")  # records are UTF-8, and file names need not be
 
 
 def text_hash(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Settings under `[tool.questwalk]` in the curriculum's pyproject.toml. None is required."""
+"""A project's settings: questwalk.toml, or `[tool.questwalk]` in its pyproject.toml. None is required."""
 
 import tomllib
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.files import convert, read_text, text_hash
 
 SandboxChoice = Literal["auto", "docker", "bwrap"]
@@ -15,6 +15,12 @@ Seconds = Annotated[float, msgspec.Meta(gt=0)]
 
 # Each of these tables is read, and checked, by the part of the product that it is named after.
 TABLES = frozenset({"ai", "browser", "curriculum", "fleet", "guard"})
+UNBLOCKING = (
+    *("install", "setup", "packages", "package_credentials", "allow_internet"),
+    *("chains", "variables", "path", "files", "preamble", "ignore_rules"),
+)
+OWN_FILE = "questwalk.toml"
+ROOT_FILES = (OWN_FILE, "pyproject.toml", "pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, rename="kebab", forbid_unknown_fields=True):
@@ -58,34 +64,63 @@ class Settings(Table, frozen=True):
     secrets: tuple[str, ...] = ()
     """The names of the values that are masked in all that we store."""
     env_file: str | None = None
-    min_judged: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0
+    min_judged: Annotated[float, msgspec.Meta(ge=0, le=100)] | None = None
     ignore_rules: tuple[str, ...] = ()
 
     def unblocking_hash(self) -> str:
         """Changes with any setting that could unblock a step."""
-        relevant = (self.sandbox, self.image, sorted(self.allow_hosts), self.limits)
-        return text_hash(msgspec.json.encode(relevant).decode())[:16]
+        relevant: list[object] = [self.sandbox, self.image, sorted(self.allow_hosts), self.limits]
+        # Only those that are set, so that a new release does not outdate every ledger.
+        relevant += [(name, value) for name in UNBLOCKING if (value := getattr(self, name))]
+        # A hash of a secret would give a short one away.
+        relevant += sorted((name, "" if name in self.secrets else value) for name, value in self.values.items())
+        return text_hash(msgspec.json.encode(relevant, order="deterministic").decode())[:16]
+
+
+def project_root(here: Path) -> Path:
+    """The project that a command is run in: the nearest folder with settings, within its git repository."""
+    for folder in (here, *here.parents):
+        if any((folder / name).is_file() for name in ROOT_FILES):
+            return folder
+        if (folder / ".git").exists():
+            break
+    return here
+
+
+def settings_file(root: Path) -> Path:
+    return root / (OWN_FILE if (root / OWN_FILE).exists() else "pyproject.toml")
 
 
 def load_settings(root: Path) -> Settings:
-    own = {key: value for key, value in _our_table(root).items() if key not in TABLES}
-    return convert(own, Settings, f"{root / 'pyproject.toml'} [tool.questwalk]")
+    path = settings_file(root)
+    own = {key: value for key, value in our_table(path).items() if key not in TABLES}
+    known = [field.encode_name for field in msgspec.structs.fields(Settings)]
+    if stranger := next((key for key in own if key not in known), None):
+        raise QuestwalkError(unknown_name("setting", stranger, [*known, *TABLES]), path)
+    return convert(own, Settings, path)
 
 
 def load_table[T](root: Path, name: str, shape: type[T]) -> T:
-    """The sub-table `[tool.questwalk.NAME]`."""
-    return convert(_our_table(root).get(name, {}), shape, f"{root / 'pyproject.toml'} [tool.questwalk.{name}]")
+    """The sub-table `[tool.questwalk.NAME]`, which is `[NAME]` in questwalk.toml."""
+    path = settings_file(root)
+    prefix = "" if path.name == OWN_FILE else "tool.questwalk."
+    return convert(our_table(path).get(name, {}), shape, f"{path} [{prefix}{name}]")
 
 
 def parse_our_table(text: str, path: Path | str) -> dict[str, Any]:
-    """`[tool.questwalk]` out of a pyproject.toml's text."""
+    """Our settings out of the text of a questwalk.toml or a pyproject.toml."""
     try:
-        tools = convert(tomllib.loads(text).get("tool", {}), dict[str, Any], path)
-    except tomllib.TOMLDecodeError as error:
+        whole = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise QuestwalkError(f"broken TOML: {error}", path) from error
-    return convert(tools.get("questwalk", {}), dict[str, Any], path)
+    if str(path).endswith(OWN_FILE):
+        return whole
+    return convert(convert(whole.get("tool", {}), dict[str, Any], path).get("questwalk", {}), dict[str, Any], path)
 
 
-def _our_table(root: Path) -> dict[str, Any]:
-    path = root / "pyproject.toml"
-    return parse_our_table(read_text(path), path) if path.exists() else {}
+def our_table(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    if path.name == OWN_FILE and our_table(path.with_name("pyproject.toml")):
+        raise QuestwalkError("pyproject.toml has [tool.questwalk] too; keep the settings in one of the two", path)
+    return parse_our_table(read_text(path), path)
