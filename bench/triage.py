@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pytest_questwalk.cli.main import main as questwalk
-from pytest_questwalk.fleet.lane import TEMPLATES
+from pytest_questwalk.fleet.declaration import TEMPLATES
 from tests.support.github_server import ACTIONS_TOKEN, GitHubServer
 
 SIZES = (500, 5000)

@@ -11,9 +11,9 @@ import msgspec
 from pytest_questwalk.ai.config import variable
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.files import read_json
+from pytest_questwalk.fleet.declaration import Declaration
 from pytest_questwalk.fleet.github.models import Event
 from pytest_questwalk.fleet.github.transport import api_url
-from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.git import git
 
 PUSH_TOKENS = ("AUTO_PR_GITHUB_TOKEN", "PAT_TOKEN")
@@ -54,7 +54,7 @@ def read_event() -> Event:
     return msgspec.structs.replace(event, name=os.environ.get("GITHUB_EVENT_NAME", ""))
 
 
-def lane_inputs(lane: Lane, event: Event, given: Mapping[str, str]) -> dict[str, str]:
+def lane_inputs(lane: Declaration, event: Event, given: Mapping[str, str]) -> dict[str, str]:
     """The inputs that are not blank. Those of a dispatch come from the event's file, so no shell sees them."""
     for name in given.keys() - lane.inputs.keys():
         raise QuestwalkError(unknown_name("input", name, lane.inputs))

@@ -17,11 +17,12 @@ from pytest_questwalk.control.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet import environment
 from pytest_questwalk.fleet.clone import FOLDER_PREFIX, Clone, Tree, as_in_repository
+from pytest_questwalk.fleet.declaration import Declaration
+from pytest_questwalk.fleet.errors import HeldError, IdleError, MovedError
 from pytest_questwalk.fleet.github.models import Event, Pull
 from pytest_questwalk.fleet.github.offline import NO_REPOSITORY, NoGitHub
 from pytest_questwalk.fleet.github.reader import GitHub
 from pytest_questwalk.fleet.github.transport import GitHubError, Transport
-from pytest_questwalk.fleet.lane import HeldError, IdleError, Lane, MovedError
 from pytest_questwalk.fleet.settings import FleetSettings
 from pytest_questwalk.fleet.text import has_command
 from pytest_questwalk.fleet.usage import report_usage
@@ -34,7 +35,7 @@ from pytest_questwalk.settings import Settings, load_settings, load_table
 
 class Job:
     def __init__(
-        self, lane: Lane, root: Path, event: Event, inputs: Mapping[str, str], dry_run: bool, cleanup: ExitStack
+        self, lane: Declaration, root: Path, event: Event, inputs: Mapping[str, str], dry_run: bool, cleanup: ExitStack
     ) -> None:
         self.lane, self.event, self.inputs, self.dry_run = lane, event, inputs, dry_run
         self.root = root

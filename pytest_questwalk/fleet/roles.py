@@ -14,8 +14,8 @@ from pytest_questwalk.ai.tools import Done, Tool
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import convert, read_text
 from pytest_questwalk.fleet.clone import Edits, Tree
+from pytest_questwalk.fleet.declaration import TEMPLATES, Role
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import TEMPLATES, Role
 from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.workbench import collect_edits, lay_out
 from pytest_questwalk.guard.changes import Change

@@ -9,8 +9,9 @@ from pytest_questwalk.ai.usage import usage_folder
 from pytest_questwalk.control.switches import why_frozen, why_off
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet import environment
+from pytest_questwalk.fleet.errors import IdleError, MovedError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, MovedError
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.usage import report_usage
 
 
@@ -20,7 +21,7 @@ def run_lane(lane: Lane, root: Path, given: Mapping[str, str], dry_run: bool) ->
     with ExitStack() as cleanup:
         job = Job(lane, root, event, environment.lane_inputs(lane, event, given), dry_run, cleanup)
         try:
-            _pass_gate(job)
+            _pass_gate(job, lane)
             with working_as(job, lane):
                 lane.run(job)
         except IdleError as reason:
@@ -49,14 +50,14 @@ def working_as(job: Job, lane: Lane) -> Iterator[None]:
         job.lane, os.environ["AI_USAGE_DIR"] = caller, str(folder)
 
 
-def _pass_gate(job: Job) -> None:
+def _pass_gate(job: Job, lane: Lane) -> None:
     """The switch comes first, so that a lane which is off needs no token and makes no request."""
-    reasons = [why_off([switch], os.environ) for switch in job.lane.gate]
+    reasons = [why_off([switch], os.environ) for switch in lane.gate]
     if reasons and all(reasons):
         raise IdleError("\n".join(map(str, reasons)))
     if job.repository:
         job.say(f"working on {job.github.repository.full_name}")  # a bad token fails here, and is no freeze
-    if not job.lane.check and (reason := why_frozen(job.read_tasks)):
-        if job.lane.halted:
-            job.lane.halted(job, reason)
+    if not lane.check and (reason := why_frozen(job.read_tasks)):
+        if lane.halted:
+            lane.halted(job, reason)
         raise IdleError(reason)

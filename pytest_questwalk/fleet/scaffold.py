@@ -18,8 +18,9 @@ from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE
 from pytest_questwalk.curriculum.catalog import Curriculum
 from pytest_questwalk.curriculum.sheets import outdated
 from pytest_questwalk.files import page_name, read_text
+from pytest_questwalk.fleet.declaration import TEMPLATES
 from pytest_questwalk.fleet.environment import PUSH_TOKENS
-from pytest_questwalk.fleet.lane import TEMPLATES, Lane
+from pytest_questwalk.fleet.lane import Lane
 
 REVIEW_AFTER = timedelta(days=180)
 COMMON_GUARDRAILS = ("off until its switch is true", "halted by the freeze and by needs-human")

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_questwalk import frontmatter
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import decode, is_markdown
-from pytest_questwalk.fleet.lane import OutOfScopeError
+from pytest_questwalk.fleet.errors import OutOfScopeError
 from pytest_questwalk.guard.changes import Change, Violation, changes_between, file_at
 from pytest_questwalk.guard.classes import CONTROL_PLANE, guard_settings
 from pytest_questwalk.guard.patterns import Patterns

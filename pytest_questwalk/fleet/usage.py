@@ -11,9 +11,9 @@ from pytest_questwalk.ai.usage_report import summary, take_report, total
 from pytest_questwalk.control.tasks import TASKS_FILE
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet import environment
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.github.reader import GitHub
 from pytest_questwalk.fleet.github.transport import Transport
-from pytest_questwalk.fleet.lane import IdleError
 from pytest_questwalk.fleet.writers.issues import IssueWriter
 from pytest_questwalk.fleet.writers.write_gate import WriteGate
 

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet.clone import TREE_NAME, Edits, Tree
-from pytest_questwalk.fleet.lane import OutOfScopeError
+from pytest_questwalk.fleet.errors import OutOfScopeError
 from pytest_questwalk.sandbox.machine import MAX_READ_BYTES, Machine
 
 MAX_EDITED_FILES = 200

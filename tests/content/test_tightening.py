@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_questwalk.fleet.content.tightening import Tightening, tighten
-from pytest_questwalk.fleet.lane import OutOfScopeError
+from pytest_questwalk.fleet.errors import OutOfScopeError
 
 ROLE = "---\nname: a\ntools:\n  - Read\n  - Bash\ndescription: b\n---\n\n- Never merge.\n"
 

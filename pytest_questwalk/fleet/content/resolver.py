@@ -12,9 +12,10 @@ from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
 from pytest_questwalk.fleet.content.threads import maintainers_words, workable_issue
 from pytest_questwalk.fleet.content.triage import Batch
 from pytest_questwalk.fleet.content.triage_config import TriageConfig
+from pytest_questwalk.fleet.declaration import Role
+from pytest_questwalk.fleet.errors import HeldError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import HeldError, OutOfScopeError, Role
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 

@@ -1,8 +1,8 @@
 """Reading the issue that a lane was called for."""
 
+from pytest_questwalk.fleet.errors import HeldError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Issue
 from pytest_questwalk.fleet.github.reader import GitHub
-from pytest_questwalk.fleet.lane import HeldError
 
 
 def workable_issue(github: GitHub, number: int) -> Issue:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pytest_questwalk import frontmatter
 from pytest_questwalk.control.audit.workflow import split_tools
-from pytest_questwalk.fleet.lane import OutOfScopeError
+from pytest_questwalk.fleet.errors import OutOfScopeError
 from pytest_questwalk.markup import one_line, prose
 
 PROMPT_FILE = re.compile(r"\.claude/(?:agents/[\w-]+\.md|skills/[\w-]+/SKILL\.md)")

@@ -9,8 +9,10 @@ from pytest_questwalk.control.audit import audit
 from pytest_questwalk.files import read_text, to_json
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.content.tightening import PROMPT_FILE, Tightening, tighten
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError, OutOfScopeError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.prose.rewrite import rewrite

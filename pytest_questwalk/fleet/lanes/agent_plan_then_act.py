@@ -12,8 +12,10 @@ from pytest_questwalk.files import read_json, to_json, write_atomic
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.content.agent_record import Agent, Inputs, Plan, Record, Steps, correlation_id
 from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError, OutOfScopeError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard import drift

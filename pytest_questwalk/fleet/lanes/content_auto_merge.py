@@ -3,9 +3,11 @@
 from pytest_questwalk.control.policy import check_branch
 from pytest_questwalk.control.tasks import tasks_content
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.fleet.declaration import Workflow
+from pytest_questwalk.fleet.errors import IdleError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Pull
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.merge_policies import POLICIES, MergePolicy
 from pytest_questwalk.fleet.scope import refuse
 from pytest_questwalk.fleet.waiting import wait_for_checks, with_merge_state

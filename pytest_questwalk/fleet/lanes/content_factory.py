@@ -13,8 +13,10 @@ from pytest_questwalk.fleet.content import worklist
 from pytest_questwalk.fleet.content.cms_index import Entry, Indexer
 from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
 from pytest_questwalk.fleet.content.walk_findings import WALK_FAILED, failures
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import HeldError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import HeldError, Lane, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard.changes import changes_between

@@ -1,7 +1,8 @@
 """content-quality: the brand lint on a pull request's pages. Spelling fails the check; hype is advice."""
 
+from pytest_questwalk.fleet.declaration import Workflow
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import Lane, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.guard.changes import changes_between
 from pytest_questwalk.markup import code, plain, table
 from pytest_questwalk.prose.lint import lint_changes

@@ -6,9 +6,11 @@ from pytest_questwalk import markup
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.clone import Tree
 from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Pull
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.guard.changes import ABSENT, changes_between
 from pytest_questwalk.prose.text import is_prose_file

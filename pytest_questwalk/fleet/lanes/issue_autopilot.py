@@ -25,9 +25,11 @@ from pytest_questwalk.fleet.content.triage import (
     plan_triage,
 )
 from pytest_questwalk.fleet.content.triage_config import TriageConfig, load_budget, load_config
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Issue
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 
 AUTOCLOSE = "ISSUE_AUTOCLOSE_ENABLED"
 TRIAGER = Role(name="issue-triager")

@@ -6,8 +6,10 @@ from pytest_questwalk.control.plan_text import State, read_state
 from pytest_questwalk.control.tasks import TASKS_FILE, tasks_content
 from pytest_questwalk.files import decode, to_json
 from pytest_questwalk.fleet import roles
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard.changes import file_at

@@ -2,9 +2,11 @@
 
 from pytest_questwalk.control.policy import approver, check_branch
 from pytest_questwalk.control.tasks import TASKS_FILE, load_tasks, tasks_content
+from pytest_questwalk.fleet.declaration import Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.markup import code
 
 

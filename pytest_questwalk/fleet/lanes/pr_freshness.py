@@ -3,9 +3,11 @@
 from collections import Counter
 
 from pytest_questwalk import actions
+from pytest_questwalk.fleet.declaration import Workflow
+from pytest_questwalk.fleet.errors import HeldError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import HeldError, Lane, OutOfScopeError, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.merge_policies import REPORT_BRANCHES, report_scope
 from pytest_questwalk.fleet.rebuild import merge_base_into
 from pytest_questwalk.fleet.scope import refuse

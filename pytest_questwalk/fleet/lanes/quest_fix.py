@@ -1,7 +1,9 @@
 """quest-fix: repair what the ledger says is failing. The perfection loop calls it too."""
 
+from pytest_questwalk.fleet.declaration import Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.loop.fixing import FIXER, fix_slices
 from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.ledger.format import level_of

@@ -10,9 +10,11 @@ from pytest_questwalk.fleet.content.campaign import campaign_problems
 from pytest_questwalk.fleet.content.proposal import EPIC, Manifest, parse_proposal
 from pytest_questwalk.fleet.content.threads import maintainers_words, workable_issue
 from pytest_questwalk.fleet.content.walk_findings import failures
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, OutOfScopeError, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.quests import quest_scope, rebuild_quest_data
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal

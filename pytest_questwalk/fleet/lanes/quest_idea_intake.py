@@ -10,9 +10,11 @@ from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.content.idea import DECLINED, IDEA, NEEDS_DETAIL, READY, Idea, judge_idea, published_quests
 from pytest_questwalk.fleet.content.idea_report import comment
 from pytest_questwalk.fleet.content.threads import workable_issue
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.github.models import Issue
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.text import marker
 
 REFINER = Role(name="idea-refiner", turns=10)

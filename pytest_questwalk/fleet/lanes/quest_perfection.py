@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet.clone import Tree
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.lanes import quest_fix, quest_walkthrough
 from pytest_questwalk.fleet.loop import cycle
 from pytest_questwalk.fleet.loop.fixing import FIXER, fix_slices

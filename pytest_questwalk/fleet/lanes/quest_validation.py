@@ -3,8 +3,9 @@
 from pytest_questwalk.curriculum.catalog import Curriculum
 from pytest_questwalk.curriculum.requires import changed_pages
 from pytest_questwalk.fleet import roles
+from pytest_questwalk.fleet.declaration import Workflow
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import Lane, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.loop.validation import network_findings, score_findings, walk_findings
 from pytest_questwalk.fleet.loop.walking import WALKER, walk
 from pytest_questwalk.fleet.merge_policies import FIX_BRANCHES

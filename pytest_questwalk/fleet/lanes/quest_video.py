@@ -10,8 +10,10 @@ from pytest_questwalk.browser.video.subject import Subject
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.evidence.seal import KEY_VARIABLE
 from pytest_questwalk.evidence.store import SealedRun, open_run
+from pytest_questwalk.fleet.declaration import Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.loop.walking import walk
 from pytest_questwalk.fleet.quests import quest_scope
 from pytest_questwalk.fleet.scope import Scope

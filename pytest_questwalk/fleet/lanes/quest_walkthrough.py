@@ -1,8 +1,9 @@
 """quest-walkthrough: walk one slice on request, and record it."""
 
 from pytest_questwalk.evidence.seal import KEY_VARIABLE
+from pytest_questwalk.fleet.declaration import Workflow
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import Lane, Workflow
+from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.loop import cycle
 from pytest_questwalk.fleet.loop.walking import WALKER
 from pytest_questwalk.ledger.ranking import ranked

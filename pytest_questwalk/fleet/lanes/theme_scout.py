@@ -9,8 +9,10 @@ from pytest_questwalk.browser.canary.config import CONFIG_FILE, Dedup, load_conf
 from pytest_questwalk.browser.canary.triage import Candidate, triage
 from pytest_questwalk.files import to_json, write_atomic
 from pytest_questwalk.fleet import roles
+from pytest_questwalk.fleet.declaration import Role, Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError, Lane, Role, Workflow
+from pytest_questwalk.fleet.lane import Lane
 lazy from pytest_questwalk.browser.canary.crawler import crawl, write_findings
 
 SCOUT = Role(name="theme-scout", turns=10)

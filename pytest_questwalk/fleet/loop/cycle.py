@@ -9,9 +9,9 @@ from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import read_bytes
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.clone import Tree
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError
 from pytest_questwalk.fleet.loop import health
 from pytest_questwalk.fleet.loop.fixing import branch_of
 from pytest_questwalk.fleet.loop.walking import WALKER, AgentMode, walk

@@ -7,8 +7,9 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Step
 from pytest_questwalk.files import read_page
 from pytest_questwalk.fleet import environment, roles
+from pytest_questwalk.fleet.declaration import Role
+from pytest_questwalk.fleet.errors import DeclinedError, HeldError, IdleError, OutOfScopeError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import DeclinedError, HeldError, IdleError, OutOfScopeError, Role
 from pytest_questwalk.fleet.loop.proof import proof, transcript
 from pytest_questwalk.fleet.merge_policies import FIX_BRANCHES
 from pytest_questwalk.fleet.quests import quest_scope, rebuild_quest_data

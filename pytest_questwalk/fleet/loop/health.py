@@ -6,8 +6,8 @@ from pytest_questwalk.ai import preflight
 from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE, load_config
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.store import SealedRun
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import IdleError
 from pytest_questwalk.markup import block
 
 LABEL = "quest-loop-health"

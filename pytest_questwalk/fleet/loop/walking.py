@@ -11,8 +11,8 @@ from pytest_questwalk.browser.artifacts import Collector
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.evidence.store import RunWriter, SealedRun, new_run, prune
 from pytest_questwalk.files import page_name
+from pytest_questwalk.fleet.declaration import Role
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.lane import Role
 from pytest_questwalk.ledger.selection import Selection
 from pytest_questwalk.walk.player import CompanionFactory
 from pytest_questwalk.walk.quest import Walker

@@ -6,9 +6,9 @@ from typing import Literal
 from urllib.parse import quote
 
 from pytest_questwalk.ai.secrets import mask
+from pytest_questwalk.fleet.errors import HeldError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Issue
 from pytest_questwalk.fleet.github.reader import GitHub, decode
-from pytest_questwalk.fleet.lane import HeldError
 from pytest_questwalk.fleet.text import fitted, marker
 from pytest_questwalk.fleet.writers.write_gate import WriteGate
 from pytest_questwalk.markup import one_line

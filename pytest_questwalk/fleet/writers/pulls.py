@@ -11,10 +11,10 @@ from pytest_questwalk.control.policy import check_branch
 from pytest_questwalk.control.tasks import Tasks, parse_tasks, tasks_content
 from pytest_questwalk.files import text_hash
 from pytest_questwalk.fleet.clone import Tree
+from pytest_questwalk.fleet.errors import DeclinedError, HeldError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.github.reader import GitHub, decode
 from pytest_questwalk.fleet.github.transport import GitHubError
-from pytest_questwalk.fleet.lane import DeclinedError, HeldError, OutOfScopeError
 from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.text import marker
 from pytest_questwalk.fleet.writers.issues import IssueWriter, marked_body

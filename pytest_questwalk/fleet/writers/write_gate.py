@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pytest_questwalk.control.switches import ReadTasks, why_frozen
+from pytest_questwalk.fleet.errors import HeldError, IdleError
 from pytest_questwalk.fleet.github.models import NEEDS_HUMAN
 from pytest_questwalk.fleet.github.reader import GitHub
-from pytest_questwalk.fleet.lane import HeldError, IdleError
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import yaml
 
 from pytest_questwalk.fleet.content.idea_form import LABELS, PATHS, parse_fields
 from pytest_questwalk.fleet.content.proposal import parse_proposal
-from pytest_questwalk.fleet.lane import TEMPLATES
+from pytest_questwalk.fleet.declaration import TEMPLATES
 from tests.support.content_site import LAMP, SITE, comments, meanwhile, role, run_with, stop
 from tests.support.ideas import form
 from tests.support.messages_api import fails
