@@ -53,9 +53,10 @@ FORBIDDEN_NAMESPACES = """This system may forbid user namespaces. Any one of the
   - use Docker instead: run `questwalk image`, then walk with --sandbox docker"""
 
 
-class Bubblewrap:
+class Bubblewrap(protocol.Backend):
     name = "bwrap"
     has_root = False
+    root_remedy = "questwalk image --sandbox bwrap"
 
     def __init__(self, why: str) -> None:
         self.why = why

@@ -37,7 +37,7 @@ def connect() -> docker.DockerClient:
     return client
 
 
-class Docker:
+class Docker(protocol.Backend):
     name = "docker"
     has_root = True
 
@@ -50,8 +50,12 @@ class Docker:
                 self._image = str(client.images.get(image).id)
             except NotFound as error:
                 raise SandboxError(f"Docker has no image {image!r}; `questwalk image` builds it") from error
-            self.version = f"Docker {self._api.version()['Version']}, image {self._image[:19]}"
+            self._version = f"Docker {self._api.version()['Version']}, image {self._image[:19]}"
             self._remove_abandoned()
+
+    @property
+    def version(self) -> str:
+        return self._version
 
     def start(self, limits: Limits) -> Container:
         with engine_faults("Docker could not start a container"):

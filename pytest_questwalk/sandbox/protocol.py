@@ -1,9 +1,17 @@
 """What a back end provides, and the learner's world that both back ends set up."""
 
-from typing import Protocol
+import copy
+import re
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol, Self
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.settings import Limits
+lazy from pytest_questwalk.sandbox.providers import provider_of
 
 USER = "learner"
 UID = 1000
@@ -15,6 +23,13 @@ SHELL = ("bash", "--norc", "--noediting", "-i")
 PROXY_PORT = 3128
 PROXY = f"http://127.0.0.1:{PROXY_PORT}"
 NOT_PROXIED = f"localhost,127.0.0.1,0.0.0.0,::1,{HOSTNAME}"
+
+# Each layer of an environment has a folder in here, laid out like /usr/local. An earlier one hides a later one.
+ADDED = "/opt/questwalk"
+PREFIXES = tuple(f"{ADDED}/{layer}" for layer in ("setup", "project", "packages"))
+CHECKOUT = f"{ADDED}/project/checkout"
+HOME_FILES = f"{ADDED}/extras/home"
+SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
 
 ENVIRONMENT = {
     "HOME": HOME,
@@ -67,12 +82,91 @@ class Sandbox(Protocol):
         """Kill the sandbox, wait until nothing is left of it, and release it."""
 
 
-class Backend(Protocol):
+@dataclass(frozen=True)
+class Layer:
+    """Files that one build added to the machine."""
+
+    name: str
+    key: str
+    folder: Path
+    """Its entry in the cache."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Additions:
+    """What an environment adds to a back end's plain machine."""
+
+    key: str = ""
+    layers: tuple[Layer, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+    path: tuple[str, ...] = ()
+    installed: frozenset[str] = frozenset()
+    project: frozenset[str] = frozenset()
+    project_folder: Path | None = None
+    package_folder: Path | None = None
+    building: str = ""
+    """The prefix of the layer being built, which must be writable."""
+
+
+def normalised(name: str) -> str:
+    """The spelling in which names of packages, modules and programs are compared."""
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+class Backend(ABC):
+    """Starts machines that are all alike."""
+
     name: str
     why: str
     has_root: bool
+    root_remedy = ""
+    """The command to type to get a machine with root."""
+    additions = Additions()
 
     @property
+    @abstractmethod
     def version(self) -> str: ...
 
+    @abstractmethod
     def start(self, limits: Limits) -> Sandbox: ...
+
+    def with_additions(self, additions: Additions) -> Self:
+        furnished = copy.copy(self)
+        furnished.additions = additions
+        return furnished
+
+    @property
+    def environment(self) -> str:
+        """The cache key of what was added; empty if nothing was."""
+        return self.additions.key
+
+    @property
+    def installed(self) -> frozenset[str]:
+        """The normalised names of the packages, modules and programs that were added."""
+        return self.additions.installed
+
+    @property
+    def project(self) -> frozenset[str]:
+        """Those of them that are the checkout's own."""
+        return self.additions.project
+
+    @property
+    def project_folder(self) -> Path | None:
+        """On the host: the checkout's wheels and npm archives, which pages get in place of published ones."""
+        return self.additions.project_folder
+
+    @property
+    def package_folder(self) -> Path | None:
+        """On the host: the wheels and npm archives of everything else that was installed."""
+        return self.additions.package_folder
+
+    def remedy_for(self, kind: Literal["program", "module", "npm"], name: str) -> str:
+        """What to type so that the machine has it."""
+        spec = provider_of(kind, name)
+        option = f"--walk-install {shlex.quote(spec)}"
+        return f"{self.root_remedy}, then {option}" if spec.startswith("apt:") and not self.has_root else option
+
+    def variables(self, *programs: str) -> dict[str, str]:
+        """All that a page starts with. `programs` are the back end's own folders for PATH."""
+        path = (f"{HOME}/.local/bin", *self.additions.path, *programs)
+        return {**ENVIRONMENT, "PATH": ":".join(path), **self.additions.variables}
