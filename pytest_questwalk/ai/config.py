@@ -18,6 +18,7 @@ OAUTH_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN"
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 DEFAULT_MODEL = "claude-opus-4-8"
 DEFAULT_QUEST_MODEL = "claude-sonnet-5"
+CLAUDE_CODE_PACKAGE = "@anthropic-ai/claude-code@2.1.361"
 ANTHROPIC = "https://api.anthropic.com"
 
 Route = Literal["claude-code", "api"]

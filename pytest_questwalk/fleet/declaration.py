@@ -35,8 +35,8 @@ class Workflow:
     variables: tuple[str, ...] = ()
     secrets: tuple[str, ...] = ()
     """Besides the GitHub tokens and the model's credentials, which follow from the lane."""
-    tools: tuple[Literal["sandbox", "browser"], ...] = ()
-    """A lane with a role gets the sandbox anyway."""
+    tools: tuple[Literal["sandbox", "image", "browser"], ...] = ()
+    """A lane with a role gets the sandbox anyway. One that walks quests needs the learner `image`."""
     minutes: int = 30
     per_thread: bool = True
     """Runs for different values of the input `pr` or `issue` need not wait for each other."""

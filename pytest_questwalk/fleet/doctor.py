@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE, has_credential, load_config
+from pytest_questwalk.ai.config import CLAUDE_CODE_PACKAGE, KEY_VARIABLE, OAUTH_VARIABLE, has_credential, load_config
 from pytest_questwalk.browser.chromium import Chromium
 from pytest_questwalk.control.audit import audit
 from pytest_questwalk.control.switches import why_frozen
@@ -20,7 +20,7 @@ from pytest_questwalk.fleet.github.reader import GitHub
 from pytest_questwalk.fleet.github.transport import Transport
 from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SET_VARIABLE, SOURCE_VARIABLE
 from pytest_questwalk.fleet.lane import all_lanes
-from pytest_questwalk.fleet.scaffold import workflow_path
+from pytest_questwalk.fleet.workflows import workflow_path
 from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
@@ -94,7 +94,7 @@ def _model(root: Path) -> Iterator[Note]:
     elif route:
         yield Note("ok", "model", f"a credential is set, for the route {route} (not tried: that would cost money)")
     else:
-        install = "npm install --global @anthropic-ai/claude-code"
+        install = f"npm install --global --allow-scripts=@anthropic-ai/claude-code {CLAUDE_CODE_PACKAGE}"
         yield Note("broken", "model", f"{OAUTH_VARIABLE} works only with Claude Code, which is not installed", install)
 
 

@@ -136,6 +136,10 @@ class Job:
             if not (given.isascii() and given.removeprefix("#").isdecimal()):
                 raise QuestwalkError(f"{name} must be a number, not {given!r}")
             return int(given.removeprefix("#"))
+        if name == "pr" and (run := self.event.workflow_run):
+            if not (pull := self.github.pull_at(run.head_sha, run.head_branch)):
+                raise IdleError(f"no open pull request is at {run.head_sha[:12]} any more")
+            return pull.number
         issue = self.event.issue
         if issue and (issue.pull_request is not None) == (name == "pr"):
             return issue.number

@@ -29,7 +29,7 @@ def decide(hub, *argv, env=ON):
 
 def test_a_green_content_change_merges_once(hub):
     pull = propose(hub, labels=())
-    stale = hub.event("pull_request_target", "opened", pull=pull)
+    stale = hub.relayed(pull)
     hub.repo.label(pull, "auto:content")
     hub.repo.check(pull.head, "content-auto-merge", None)
     assert "would merge #1" in decide(hub, "--dry-run").stdout
@@ -108,6 +108,29 @@ def test_each_named_check_must_succeed(hub, name, conclusion, app, said):
     assert ("ci-failed" in pull.labels) == ("(" in said)
 
 
+@pytest.mark.parametrize(
+    ("statuses", "said"),
+    [
+        ([("policy-check", "failure"), ("policy-check", "success")], "merge #1"),
+        ([("policy-check", "success", "maintainer")], "gave up waiting for policy-check"),
+        ([("policy-check", "success"), ("outside/build", "error", "owner")], "outside/build (error)"),
+        ([("policy-check", "success"), ("outside/build", "pending", "owner")], "gave up waiting for outside/build"),
+    ],
+)
+def test_commit_statuses_count_like_checks(hub, statuses, said):
+    pull = propose(hub, checks=CHECKS[:2])
+    for status in statuses:
+        hub.repo.status(pull.head, *status)
+    assert said in decide(hub).stdout
+    assert bool(pull.merged_at) == (said == "merge #1")
+
+
+def test_a_disabled_freshness_workflow_does_not_fail_the_merge(hub):
+    pull = propose(hub)
+    hub.repo.disabled_workflows.add("pr-freshness.yml")
+    assert (decide(hub).returncode, bool(pull.merged_at)) == (0, True)
+
+
 MEANWHILE = {
     "a push": ("GET .*check-runs", lambda hub, _: hub.push({"x.sh": "evil\n"}, branch=BRANCH)),
     "a last-moment push": ("PUT .*/merge", lambda hub, _: hub.push({"x.sh": "evil\n"}, branch=BRANCH)),
@@ -139,4 +162,4 @@ def test_a_conflict_is_sent_to_freshness(hub):
     propose(hub)
     hub.push({PAGE: "Other\n"})
     assert decide(hub).returncode == 0
-    assert hub.repo.dispatches == [("pr-freshness", {"pr": "1"})]
+    assert hub.repo.dispatches == [("pr-freshness", {})]

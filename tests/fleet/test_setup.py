@@ -5,7 +5,7 @@ import yaml
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet.install_source import pip_url
-from pytest_questwalk.fleet.lane import all_lanes, lane_names
+from pytest_questwalk.fleet.lane import lane_names
 from tests.support import needs
 from tests.support.github import REPOSITORY, SOURCE
 from tests.support.github_server import OWNER_TOKEN
@@ -38,10 +38,11 @@ def test_what_init_writes_passes_the_audit(project, workflows):
 
 
 def test_workflows_start_with_no_permission_and_put_no_expression_in_a_shell_line(workflows):
-    assert [path.stem for path in workflows] == lane_names() == [lane.name for lane in all_lanes()]
+    assert {path.stem for path in workflows} == {*lane_names(), "pull-request-event"}
     for path in workflows:
         workflow = yaml.safe_load(path.read_text())
         assert workflow["permissions"] == {}
+        assert "pull_request_target" not in workflow[True]
         steps = [step for job in workflow["jobs"].values() for step in job["steps"]]
         assert not [step for step in steps if "${{" in step.get("run", "") or "checkout" in step.get("uses", "")]
 

@@ -3,6 +3,7 @@
 import json
 
 from pytest_questwalk.fleet.lane import find_lane
+from pytest_questwalk.fleet.workflows import permissions_of
 from tests.support.github_server import ACTIONS_TOKEN, LANE_TOKEN
 
 REPOSITORY = "owner/quests"
@@ -50,10 +51,14 @@ class Hub:
         )
         return {"GITHUB_EVENT_NAME": name, "GITHUB_EVENT_PATH": str(path)}
 
+    def relayed(self, pull):
+        """The event by which a workflow of the default branch hears of a pull request."""
+        return self.event("workflow_run", "completed", workflow_run={"head_sha": pull.head, "head_branch": pull.branch})
+
     def lane(self, name, *argv, on=True, env=None):
         """Run a lane with its switch on (or `on=False`), and with only the permissions that it declares."""
         lane = find_lane(name)
-        self.server.permissions = {"contents": "read", **lane.workflow.permissions}
+        self.server.permissions = permissions_of(lane)
         variables = {
             "GITHUB_API_URL": self.server.url,
             "GITHUB_REPOSITORY": REPOSITORY,

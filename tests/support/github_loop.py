@@ -43,7 +43,8 @@ def run_checks_and_merge(hub, pull):
     """Each check is the real lane, and its exit code is the conclusion."""
     for name in CHECKS:
         done = hub.lane(name, f"pr={pull.number}")
-        hub.repo.check(pull.head, name, "failure" if done.returncode else "success")
+        if name != "policy-check":  # it sets a status by itself
+            hub.repo.check(pull.head, name, "failure" if done.returncode else "success")
     return hub.lane("content-auto-merge", f"pr={pull.number}", env=MERGING)
 
 

@@ -9,8 +9,8 @@ from tests.support.needs import TOOLS
 
 DESCRIPTION = TOOLS / "node_modules/@octokit/openapi/generated/api.github.com.json"
 BLANKS = {"string": "", "integer": 0, "number": 0, "boolean": False, "array": []}
-# The description leaves out what any endpoint may answer: a bad token, a limit, a missing thing, an outage.
-GENERAL_STATUSES = {401, 403, 404, 429, 500, 502, 503, 504}
+# The description leaves out what any endpoint may answer: a bad token, a limit, a missing thing, a refusal, an outage.
+GENERAL_STATUSES = {401, 403, 404, 422, 429, 500, 502, 503, 504}
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tests.support.github_state import Repo, now, user
+from tests.support.github_state import PERMISSIONS, Repo, now, user
 
 ROUTES = []
 MAX_BODY = 65_536
@@ -101,7 +101,7 @@ def _(call):
     return call.repo.issue_json(issue)
 
 
-@route("GET", "/issues/{issue_number}", "thread")
+@route("GET", "/issues/{issue_number}", "issues")
 def _(call, number):
     return call.repo.issue_json(call.thread(number))
 
@@ -178,6 +178,8 @@ def _(call):
 @route("POST", "/pulls", "pull-requests", 201)
 def _(call):
     repo, branch, base = call.repo, call.body["head"], call.body["base"]
+    if call.login == "github-actions[bot]" and not repo.actions_may_open_pulls:
+        raise RefusedError(403, "GitHub Actions is not permitted to create or approve pull requests.")
     if any(pull.branch == branch and not pull.fork for pull in repo.pulls()):
         raise RefusedError(422, f"A pull request already exists for {branch}.")
     if not repo.git("rev-list", f"{base}..{branch}", check=False):
@@ -235,10 +237,30 @@ def _(call, commit):
     return Listing(call.repo.checks.get(commit, [])[::-1], key="check_runs")
 
 
+@route("GET", "/commits/{ref}/statuses", "statuses")
+def _(call, commit):
+    return Listing(call.repo.statuses.get(commit, [])[::-1])
+
+
+@route("POST", "/statuses/{sha}", "statuses", 201)
+def _(call, commit):
+    assert len(call.body["description"]) <= 140
+    return call.repo.status(commit, call.body["context"], call.body["state"], by=call.login)
+
+
+@route("GET", "/collaborators/{username}/permission")
+def _(call, login):
+    if login.endswith("[bot]"):
+        raise RefusedError(404, f"{login} is not a user")
+    return {"permission": PERMISSIONS.get(login, "read"), "user": user(login)}
+
+
 @route("POST", "/actions/workflows/{workflow_id}/dispatches", "actions", 204)
 def _(call, workflow):
     if call.repo.read(f".github/workflows/{workflow}") is None:
         raise RefusedError(404, "Not Found")
+    if workflow in call.repo.disabled_workflows:
+        raise RefusedError(422, "Cannot trigger a 'workflow_dispatch' on a disabled workflow")
     call.repo.dispatches.append((workflow.removesuffix(".yml"), call.body.get("inputs", {})))
 
 

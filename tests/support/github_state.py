@@ -11,7 +11,9 @@ IDENTITY = {
     for who in ("AUTHOR", "COMMITTER")
     for what, value in (("NAME", "GitHub"), ("EMAIL", "noreply@example.com"))
 }
-ASSOCIATIONS = {"owner": "OWNER", "maintainer": "COLLABORATOR", "lane-account": "COLLABORATOR"}
+PERMISSIONS = {"owner": "admin", "maintainer": "write", "lane-account": "write"}
+# `maintainer` is a private member of the organisation, which this field does not show. `reader` may only read.
+ASSOCIATIONS = {"owner": "OWNER", "reader": "COLLABORATOR", "lane-account": "COLLABORATOR"}
 IDS = itertools.count(1000)
 
 
@@ -69,6 +71,7 @@ class Repo:
         self.name, self.folder, self.url = name, folder, f"{server_url}/{name}"
         self.threads, self.labels, self.variables = {}, {}, {}
         self.checks, self.approvals, self.dispatches = {}, {}, []
+        self.statuses, self.disabled_workflows, self.actions_may_open_pulls = {}, set(), False
         self.must_be_up_to_date = False
         """The branch protection rule without which GitHub never says `behind`."""
         folder.mkdir(parents=True)
@@ -130,6 +133,10 @@ class Repo:
         """Record a check run. A conclusion of None is one that still runs."""
         run = {"id": next(IDS), "name": name, "conclusion": conclusion, "app": {"slug": app}}
         self.checks.setdefault(commit, []).append(run | {"status": "completed" if conclusion else "in_progress"})
+
+    def status(self, commit, context, state="success", by="github-actions[bot]"):
+        self.statuses.setdefault(commit, []).append({"context": context, "state": state, "creator": user(by)})
+        return self.statuses[commit][-1]
 
     def approve_run(self, run_id, environment, author="maintainer", state="approved"):
         approval = {"state": state, "user": user(author), "environments": [{"name": environment}]}

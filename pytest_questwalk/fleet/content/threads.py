@@ -18,4 +18,8 @@ def workable_issue(github: GitHub, number: int) -> Issue:
 def maintainers_words(github: GitHub, number: int) -> list[str]:
     """A lane's account may be a maintainer too, so comments that open with a marker are left out."""
     comments = github.comments(number)
-    return [comment.text for comment in comments if comment.by_maintainer and not comment.text.startswith("<!--")]
+    return [
+        comment.text
+        for comment in comments
+        if not comment.text.startswith("<!--") and github.is_maintainer(comment.user)
+    ]

@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import Struct
 
 NEEDS_HUMAN = "needs-human"
-MAINTAINERS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
 
 
 class User(Struct):
@@ -22,7 +21,6 @@ class Authored(Struct, kw_only=True):
     user: User | None = None
     """None if the account was deleted."""
     body: str | None = None
-    author_association: str = "NONE"
     html_url: str = ""
 
     @property
@@ -32,10 +30,6 @@ class Authored(Struct, kw_only=True):
     @property
     def by_bot(self) -> bool:
         return self.user is not None and self.user.type == "Bot"
-
-    @property
-    def by_maintainer(self) -> bool:
-        return self.author_association in MAINTAINERS
 
     @property
     def text(self) -> str:
@@ -126,6 +120,23 @@ class CheckRun(Struct):
     app: App | None = None
 
 
+class Status(Struct):
+    """A commit status: the older kind of check, which many outside services still use."""
+
+    context: str
+    state: str
+    creator: User | None = None
+
+
+class Permission(Struct):
+    permission: str
+
+
+class WorkflowRun(Struct):
+    head_sha: str
+    head_branch: str | None = None
+
+
 class Environment(Struct):
     name: str = ""
 
@@ -150,6 +161,7 @@ class Event(Struct, kw_only=True):
     action: str = ""
     issue: Issue | None = None
     pull_request: Pull | None = None
+    workflow_run: WorkflowRun | None = None
     comment: Comment | None = None
     label: Label | None = None
     sender: User | None = None

@@ -15,9 +15,11 @@ from pytest_questwalk.fleet.github.models import (
     Issue,
     IssueEvent,
     Label,
+    Permission,
     Pull,
     Repository,
     Review,
+    Status,
     User,
     Variable,
 )
@@ -32,6 +34,7 @@ OLDEST_FIRST = {"sort": "created", "direction": "asc"}
 class GitHub:
     def __init__(self, transport: Transport, name: str) -> None:
         self.transport, self.name = transport, name
+        self._permissions: dict[str, str] = {}
 
     @cached_property
     def repository(self) -> Repository:
@@ -90,6 +93,29 @@ class GitHub:
 
     def check_runs(self, commit: str) -> list[CheckRun]:
         return self._list(f"/commits/{commit}/check-runs", CheckRun, key="check_runs")
+
+    def statuses(self, commit: str) -> list[Status]:
+        """The latest of each context."""
+        newest_first = self._list(f"/commits/{commit}/statuses", Status)
+        return list({status.context: status for status in reversed(newest_first)}.values())
+
+    def pull_at(self, commit: str, branch: str | None) -> Pull | None:
+        """The open pull request whose head this is. An event of a workflow run does not name one from a fork."""
+        return next((pull for pull in self.pulls() if (pull.head.sha, pull.head.ref) == (commit, branch)), None)
+
+    def is_maintainer(self, user: User | None) -> bool:
+        """Whether they may write. A comment's `author_association` would miss an organisation's private members."""
+        if user is None:
+            return False
+        if user.login not in self._permissions:
+            try:
+                granted = self._get(f"/collaborators/{quote(user.login)}/permission", Permission).permission
+            except GitHubError as error:
+                if error.status != 404:
+                    raise
+                granted = "none"
+            self._permissions[user.login] = granted
+        return self._permissions[user.login] in ("admin", "write")
 
     def approvals(self, run_id: int) -> list[Approval]:
         return self._get(f"/actions/runs/{run_id}/approvals", list[Approval])

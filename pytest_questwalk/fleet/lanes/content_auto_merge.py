@@ -9,6 +9,7 @@ from pytest_questwalk.fleet.github.models import NEEDS_HUMAN, Pull
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.merge_policies import POLICIES, MergePolicy
+from pytest_questwalk.fleet.relay import AFTER_RELAY
 from pytest_questwalk.fleet.scope import refuse
 from pytest_questwalk.fleet.waiting import wait_for_checks, with_merge_state
 from pytest_questwalk.markup import block
@@ -30,11 +31,11 @@ def run(job: Job) -> None:
     if variables and (job.pulls.pusher.variables() or {}).get(policy.switch) != variables.get(policy.switch):
         raise IdleError(f"{policy.switch} was changed meanwhile")
     _guard(job, pull, policy, job.live_tip())
-    if pull.mergeable_state in ("behind", "dirty"):
-        job.pulls.dispatch("pr-freshness", pr=str(pull.number))
-    else:
+    if pull.mergeable_state not in ("behind", "dirty"):
         job.pulls.merge(pull)
-        job.pulls.dispatch("pr-freshness")  # a merge with the token of Actions raises no push event
+    # A merge with the token of Actions raises no push event. It is always a sweep of all pull requests,
+    # because a run that waits for its turn is dropped when the next one comes.
+    job.pulls.dispatch("pr-freshness")
 
 
 def _policy_of(job: Job, pull: Pull) -> MergePolicy:
@@ -92,13 +93,14 @@ LANE = Lane(
         "named checks must succeed on the very commit that is merged",
     ),
     workflow=Workflow(
-        # This event runs the default branch's workflow, and the lane runs none of the pull request's code.
-        on={
-            "pull_request_target": {
-                "types": ["opened", "reopened", "synchronize", "labeled", "unlabeled", "ready_for_review"]
-            }
+        on=AFTER_RELAY,
+        permissions={
+            "contents": "write",
+            "pull-requests": "write",
+            "checks": "read",
+            "statuses": "read",
+            "actions": "write",
         },
-        permissions={"contents": "write", "pull-requests": "write", "checks": "read", "actions": "write"},
         minutes=35,
     ),
 )

@@ -53,7 +53,7 @@ def run(job: Job) -> None:
     if label and label.name.lower() != config.labels.go.lower():
         raise IdleError(f"only the label {config.labels.go} starts a run")
     closes, resolves = job.is_on(AUTOCLOSE), job.is_on(RESOLVE)
-    listed = job.github.issues() if only is None else [workable_issue(job.github, only)]
+    listed = job.github.issues() if only is None else _asked_for(job, only, config.labels.go)
     issues = list(map(OpenIssue.of, listed))
     pulls = job.github.pulls()
     off = [*([] if closes else [CLOSE]), *([] if resolves else RESOLVING)]
@@ -80,6 +80,14 @@ def run(job: Job) -> None:
         for batch in chosen.resolve:
             with job.item(batch.id):
                 resolve(job, batch, config)
+
+
+def _asked_for(job: Job, number: int, go: str) -> list[Issue]:
+    """GitHub keeps one waiting run and drops the others, so a run also takes the issues that theirs were for."""
+    labelled = {issue.number: issue for issue in job.github.issues(label=go) if not issue.needs_human}
+    with job.item(f"#{number}"):
+        labelled[number] = workable_issue(job.github, number)
+    return list(labelled.values())
 
 
 def _is_noise(issue: Issue, config: TriageConfig) -> bool:
@@ -129,6 +137,7 @@ LANE = Lane(
         permissions={"contents": "write", "issues": "write", "pull-requests": "write"},
         when="github.event_name != 'issues' || github.event.label.name == 'autopilot:go'",
         minutes=120,
+        per_thread=False,  # runs side by side could each spend the same budget
         keeps_reports=True,
     ),
 )

@@ -2,29 +2,38 @@
 
 from pytest_questwalk.control.policy import approver, check_branch
 from pytest_questwalk.control.tasks import TASKS_FILE, load_tasks, tasks_content
+from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet.declaration import Workflow
-from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
-from pytest_questwalk.markup import code
+from pytest_questwalk.fleet.relay import AFTER_RELAY
 
 
 def run(job: Job) -> None:
+    """This run belongs to the default branch's commit, so the pull request's commit is told by a status."""
     pull = job.open_pull()
+    try:
+        outcome = _judge(job, pull)
+    except QuestwalkError:
+        job.pulls.set_status(pull, "error", "The check could not be made")
+        raise
+    job.say(outcome)
+    job.pulls.set_status(pull, "failure" if job.failed else "success", outcome)
+
+
+def _judge(job: Job, pull: Pull) -> str:
     root, base = job.base.root, job.base.start
     if tasks_content(root, base) is None:
-        raise IdleError(f"there is no {TASKS_FILE}, so the control plane is off")
+        return f"There is no {TASKS_FILE}, so the control plane is off"
     result = check_branch(root, pull.title, base, job.fetch(pull))
     if result.ok:
-        job.say(f"#{pull.number} is within {result.task or 'the part of PLAN.md that the overseer keeps'}")
-    elif admin := _approver(job, pull):
-        job.say(f"{admin} has approved {pull.head.sha} although it is out of scope")
-    else:
-        for violation in result.violations:
-            job.fail(": ".join(filter(None, (violation.code, violation.path, violation.rule))))
-        command = code(f"/approve-scope {pull.head.sha}")
-        job.say(f"An admin can pass this commit with an approving review, or with the comment {command} and a re-run.")
+        return f"#{pull.number} is within {result.task or 'the part of PLAN.md that the overseer keeps'}"
+    if admin := _approver(job, pull):
+        return f"{admin} has approved {pull.head.sha} although it is out of scope"
+    for violation in result.violations:
+        job.fail(": ".join(filter(None, (violation.code, violation.path, violation.rule))))
+    return f"Out of scope. An admin can approve it, or comment /approve-scope {pull.head.sha}"
 
 
 def _approver(job: Job, pull: Pull) -> str | None:
@@ -43,12 +52,10 @@ LANE = Lane(
     check=True,
     inputs={"pr": "the pull request's number"},
     workflow=Workflow(
-        on={
-            # This event runs the default branch's workflow, and the lane runs none of the pull request's code.
-            "pull_request_target": {"types": ["opened", "reopened", "synchronize", "edited"]},
-            "pull_request_review": {"types": ["submitted", "dismissed"]},
-        },
-        permissions={"pull-requests": "read"},
+        on={**AFTER_RELAY, "issue_comment": {"types": ["created"]}},
+        permissions={"pull-requests": "read", "statuses": "write"},
+        when="github.event_name != 'issue_comment'"
+        " || github.event.issue.pull_request && startsWith(github.event.comment.body, '/approve-scope')",
         minutes=10,
     ),
 )

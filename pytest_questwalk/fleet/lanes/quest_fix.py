@@ -35,5 +35,5 @@ LANE = Lane(
         "only quests and their generated data; never a vendored page",
         "the caps of the budget",
     ),
-    workflow=Workflow(permissions={"contents": "write", "pull-requests": "write"}, minutes=120),
+    workflow=Workflow(permissions={"contents": "write", "pull-requests": "write"}, tools=("image",), minutes=120),
 )

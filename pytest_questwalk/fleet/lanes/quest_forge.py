@@ -44,10 +44,12 @@ def _approved_body(job: Job, number: int) -> str:
     if not event.issue:
         return live.text
     if event.comment:
-        approved = job.commanded("/forge-quest") and event.comment.by_maintainer
+        approved = job.commanded("/forge-quest") and job.github.is_maintainer(event.comment.user)
     else:
         # An issue template lets any author set a label; anybody else needs the right to.
-        by_stranger = not event.sender or (event.sender.login == live.author and not live.by_maintainer)
+        by_stranger = not event.sender or (
+            event.sender.login == live.author and not job.github.is_maintainer(live.user)
+        )
         approved = event.label is not None and event.label.name.lower() == EPIC and not by_stranger
     if not approved:
         raise IdleError(f"only a maintainer's label {EPIC} or comment /forge-quest starts the forge")
@@ -113,6 +115,7 @@ LANE = Lane(
         permissions={"contents": "write", "issues": "write", "pull-requests": "write"},
         when="github.event_name == 'workflow_dispatch' || github.event.label.name == 'epic-quest'"
         " || contains(github.event.comment.body, '/forge-quest')",
+        tools=("image",),
         minutes=90,
     ),
 )

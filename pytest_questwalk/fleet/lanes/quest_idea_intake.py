@@ -64,7 +64,7 @@ def _request(job: Job, issue: Issue) -> str:
     if not event.comment:
         return text_hash(f"{issue.title}\n{issue.text}")[:12]
     by_author = event.comment.author == issue.author and DECLINED not in issue.label_names
-    if not (job.commanded("/refine") and (event.comment.by_maintainer or by_author)):
+    if not (job.commanded("/refine") and (by_author or job.github.is_maintainer(event.comment.user))):
         raise IdleError("the comment is no /refine from a maintainer, or from the author of an idea still in play")
     return str(event.comment.id)
 

@@ -62,5 +62,7 @@ LANE = Lane(
     inputs={"pr": "the pull request's number"},
     roles=(WALKER,),
     # No path filter: auto-merge waits for this check on every pull request.
-    workflow=Workflow(on={"pull_request": {}}, permissions={"pull-requests": "write"}, keeps_reports=True),
+    workflow=Workflow(
+        on={"pull_request": {}}, permissions={"pull-requests": "write"}, tools=("image",), keeps_reports=True
+    ),
 )

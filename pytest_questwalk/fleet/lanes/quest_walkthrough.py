@@ -28,6 +28,7 @@ LANE = Lane(
         permissions={"contents": "write", "pull-requests": "write", "issues": "write"},
         variables=(cycle.AGENT_VARIABLE,),
         secrets=(KEY_VARIABLE,),
+        tools=("image", "browser"),
         minutes=120,
         keeps_reports=True,
     ),

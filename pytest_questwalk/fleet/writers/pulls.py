@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import quote
 
+from pytest_questwalk.actions import run_url
 from pytest_questwalk.ai.secrets import mask
 from pytest_questwalk.control.plan_file import TITLE_PREFIX
 from pytest_questwalk.control.policy import check_branch
@@ -13,7 +15,7 @@ from pytest_questwalk.files import text_hash
 from pytest_questwalk.fleet.clone import Tree
 from pytest_questwalk.fleet.errors import DeclinedError, HeldError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
-from pytest_questwalk.fleet.github.reader import GitHub, decode
+from pytest_questwalk.fleet.github.reader import ACTIONS_BOT, GitHub, decode
 from pytest_questwalk.fleet.github.transport import GitHubError
 from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.text import marker
@@ -23,6 +25,11 @@ from pytest_questwalk.guard.changes import EMPTY_DIFF
 from pytest_questwalk.markup import one_line
 
 PREVIEW_LINES = 200
+MAX_STATUS_LENGTH = 140
+MAY_NOT_OPEN = (
+    "Set the secret AUTO_PR_GITHUB_TOKEN to a token that may open pull requests, or turn on"
+    " Settings > Actions > General > Allow GitHub Actions to create and approve pull requests"
+)
 LABELS_DUE = re.compile(r"[^\n]*\n<!-- labels: ([^\n]+) -->\n")
 
 
@@ -84,13 +91,14 @@ class PullWriter:
         preview = f"{title}\n\n{proposal.body}\n\n{_preview(tree, tree.start, head)}"
         if not self.gate.opens(self.github, f"push {proposal.branch} for a pull request", *numbers, preview=preview):
             return None
+        if not old:
+            self._check_may_open()
         self._push(tree, head, proposal.branch, over=tip)
         self.gate.opens(self.github, f"{'update' if old else 'open'} the pull request: {title}", *numbers)
         if old:
             pull = decode(self.pusher.send("PATCH", f"/pulls/{old.number}", json=fields), Pull)
         else:
-            places = {"head": proposal.branch, "base": self.github.repository.default_branch}
-            pull = decode(self.pusher.send("POST", "/pulls", json=fields | places), Pull)
+            pull = self._create(proposal.branch, fields)
             IssueWriter(self.pusher, self.gate).label(pull.number, add=proposal.labels)
         self.gate.say(pull.html_url)
         self.charge(pull)
@@ -146,9 +154,37 @@ class PullWriter:
             try:
                 self.github.send("POST", f"/actions/workflows/{lane}.yml/dispatches", json=fields)
             except GitHubError as error:
-                if error.status != 404:
+                if error.status not in (404, 422):  # 422: it is disabled, or is not ours and takes no dispatch
                     raise
-                self.gate.say(f"there is no workflow {lane}.yml to start")
+                self.gate.say(f"the workflow {lane}.yml is missing or disabled: {error}")
+
+    def set_status(self, pull: Pull, state: Literal["success", "failure", "error"], description: str) -> None:
+        """A check's result on the head commit. Checks run in a freeze too, so this alone passes no gate."""
+        fields = {"state": state, "context": self.lane, "description": one_line(description, MAX_STATUS_LENGTH)}
+        if not self.gate.dry_run:
+            self.github.send("POST", f"/statuses/{pull.head.sha}", json=fields | {"target_url": run_url()})
+
+    def _check_may_open(self) -> None:
+        """The token of Actions may not read the setting, so it asks for a pull request that can never be made."""
+        if self.pusher.login == ACTIONS_BOT:
+            base = self.github.repository.default_branch
+            try:
+                self.pusher.send("POST", "/pulls", json={"head": base, "base": base, "title": self.key})
+            except GitHubError as error:
+                if error.status == 403:
+                    raise GitHubError(f"{error}. {MAY_NOT_OPEN}") from error
+                if error.status != 422:
+                    raise
+
+    def _create(self, branch: str, fields: dict[str, str]) -> Pull:
+        places = {"head": branch, "base": self.github.repository.default_branch}
+        try:
+            return decode(self.pusher.send("POST", "/pulls", json=fields | places), Pull)
+        except GitHubError as error:
+            if error.status != 403:
+                raise
+            self._delete_branch(branch)
+            raise GitHubError(f"{error}. {MAY_NOT_OPEN}") from error
 
     def _title(self, tasks: Tasks | None, title: str) -> str:
         """With the id of the lane's standing task, if TASKS.yaml gives it one."""

@@ -1,33 +1,48 @@
 {# A lane clones the repository by itself, so no job checks anything out, and none runs the repository's code. #}
-<% macro install() %>
-      - uses: actions/setup-python@v6
+<% macro install(tools) %>
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - name: Install questwalk
         env:
           << {"REQUIREMENT": requirement} | yaml(10) >>
         run: pip install "$REQUIREMENT"
-<% if "sandbox" in tools %>
+<% if "sandbox" in tools or "image" in tools %>
       - name: Install the sandbox
         run: |
-          sudo apt-get update -q && sudo apt-get install -qy bubblewrap
+          sudo apt-get update -q && sudo apt-get install -qy bubblewrap<< " mmdebstrap" if "image" in tools >>
           sudo sysctl -qe -w kernel.apparmor_restrict_unprivileged_userns=0
+<% endif %>
+<% if "image" in tools %>
+      - id: week
+        run: date -u +week=%G-%V >> "$GITHUB_OUTPUT"
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/questwalk
+          key: questwalk-${{ runner.arch }}-${{ steps.week.outputs.week }}
+      - name: Build the learner image, unless the cache has it
+        run: questwalk image --sandbox bwrap
 <% endif %>
 <% if "browser" in tools %>
       - name: Install the browser
         run: playwright install --with-deps chromium
 <% endif %>
 <% if "ai" in tools %>
+      - uses: actions/setup-node@v7
+        if: env.HAS_SUBSCRIPTION == 'true'
+        with:
+          node-version: "26"
+      # Without --allow-scripts, npm 12 succeeds and leaves a stub that cannot start.
       - name: Install Claude Code
         if: env.HAS_SUBSCRIPTION == 'true'
-        env:
-          HAS_SUBSCRIPTION: ${{ secrets.CLAUDE_CODE_OAUTH_TOKEN != '' }}
-        run: npm install --global @anthropic-ai/claude-code
+        run: |
+          npm install --global --allow-scripts=@anthropic-ai/claude-code << claude_code >>
+          claude --version
 <% endif %>
 <%- endmacro %>
 
 {# `arguments` are fixed words, never an expression. `downloads` are the names of earlier jobs' artifacts. #}
-<% macro job(name, arguments="", needs="", environment="", grants=permissions, downloads=(), when=condition) %>
+<% macro job(name, arguments="", needs="", environment="", grants=permissions, downloads=(), when=condition, tools=tools) %>
   << name >>:
 <% if needs %>
     needs: << needs >>
@@ -45,8 +60,12 @@
       cancel-in-progress: false
     permissions:
       << grants | yaml(6) >>
+<% if "ai" in tools %>
+    env:
+      HAS_SUBSCRIPTION: ${{ secrets.CLAUDE_CODE_OAUTH_TOKEN != '' }}
+<% endif %>
     steps:
-<< install() >>
+<< install(tools) >>
 <%- for artifact in downloads %>
       - uses: actions/download-artifact@v8
         with:

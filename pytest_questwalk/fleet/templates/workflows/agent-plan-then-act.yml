@@ -2,7 +2,7 @@
 <% block jobs %>
 <% from "_parts.yml" import job with context %>
 <% set cid = "codex-${{ github.run_id }}-${{ github.run_attempt }}" %>
-<% set reading = {"actions": "read", "contents": "read", "pull-requests": "read"} %>
+<% set reading = {"actions": "read", "contents": "read", "issues": "read", "pull-requests": "read"} %>
 <% macro keep(name) %>
       - uses: actions/upload-artifact@v7
         if: always()
