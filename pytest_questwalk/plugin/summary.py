@@ -37,7 +37,7 @@ class Summary:
         overview = self._overview
         if not overview.rows:
             return
-        steps: Counter[str] = sum((Counter(row.statuses) for row in overview.rows.values()), Counter())
+        steps = +Counter(overview.tally.outcomes)
         terminalreporter.section("questwalk")
         verdicts = (f"{count} {VERDICT_WORDS[verdict]}" for verdict, count in overview.verdicts.items())
         terminalreporter.write_line(f"quests: {', '.join(verdicts)}")

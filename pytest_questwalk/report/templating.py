@@ -9,27 +9,27 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.markup import counted
+from pytest_questwalk.page.document import Prose
 from pytest_questwalk.report import wording
-from pytest_questwalk.report.article import render_article
+from pytest_questwalk.report.article import Title, inline, parts_of
 from pytest_questwalk.report.colours import coloured
+from pytest_questwalk.report.findings import doubts_of, findings_of
+from pytest_questwalk.report.folding import folded_entries, folded_rows
 from pytest_questwalk.report.highlight import highlighted_lines
-from pytest_questwalk.report.transcript import entries_of, without_middle
+from pytest_questwalk.report.overview import row_of
+from pytest_questwalk.report.tally import outcome_of
+from pytest_questwalk.report.transcript import diff_lines, entries_of, without_middle
 
 FILTERS: tuple[Callable[..., object], ...] = (
-    *(coloured, entries_of, highlighted_lines, without_middle),
-    *(counted, wording.line_of, wording.shorten, wording.status_counts, wording.title_of),
+    *(coloured, counted, diff_lines, highlighted_lines, inline, without_middle, folded_entries, folded_rows),
+    *(doubts_of, entries_of, findings_of, outcome_of, parts_of, row_of),
+    *(wording.file_key, wording.line_of, wording.shorten, wording.status_counts, wording.title_of),
 )
 
 
 def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
-
-
-def article(quest: Quest, macro: str) -> Markup:
-    """The tutorial, with its blocks drawn by a macro of blocks.html."""
-    return render_article(quest, getattr(_environment().get_template("blocks.html").module, macro))
 
 
 @cache
@@ -53,11 +53,8 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {function.__name__: function for function in FILTERS}
+    environment.tests |= {"title": lambda part: isinstance(part, Title), "prose": lambda part: isinstance(part, Prose)}
     environment.globals.update(
-        asset=asset,
-        policy_hash=policy_hash,
-        article=article,
-        VERDICTS=wording.VERDICT_WORDS,
-        MARKS=wording.STATUS_MARKS,
+        asset=asset, policy_hash=policy_hash, VERDICTS=wording.VERDICT_WORDS, MARKS=wording.OUTCOME_MARKS
     )
     return environment

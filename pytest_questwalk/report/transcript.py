@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pytest_questwalk.evidence.records import Quest, Status, Step
+from pytest_questwalk.report.findings import command_at_fault
+from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.sandbox.terminal_text import visible
 
 
@@ -15,8 +17,12 @@ class Entry:
     output: str = ""
     note: str = ""
     """Why it did not pass, or with whose help it did."""
-    prompt: str = "$"
-    """`#` marks what was not typed: a saved file, or a block that was only checked or never reached."""
+    by: str | None = "page"
+    """None for what was not typed: a saved file, or a block that was only checked or never reached."""
+
+    @property
+    def prompt(self) -> str:
+        return {None: "#", "page": "$"}.get(self.by, f"{self.by} $")
 
 
 def transcript(quest: Quest) -> list[Entry]:
@@ -26,13 +32,12 @@ def transcript(quest: Quest) -> list[Entry]:
 def entries_of(step: Step) -> Iterator[Entry]:
     shown = [command for command in step.commands if command.status != "skipped"]
     for command in shown:
-        note = command.reason or ("" if command.status == "passed" or command.by == "agent" else step.reason)
-        prompt = "$" if command.by == "page" else "agent $"
-        yield Entry(step, visible(command.text).strip("\n"), command.status, command.output, note, prompt)
-    if step.status in ("failed", "blocked") and all(command.status != step.status for command in shown):
-        yield Entry(step, _about(step), step.status, step.diff, step.reason, "#")
+        note = command.reason or (step.reason if command.by == "page" and command.status != "passed" else "")
+        yield Entry(step, visible(command.text).strip("\n"), command.status, command.output, note, command.by)
+    if step.status in ("failed", "blocked") and not command_at_fault(step):
+        yield Entry(step, _about(step), step.status, step.diff, step.reason, None)
     elif step.action == "save" and step.status == "passed" and not shown:
-        yield Entry(step, _about(step), "passed", prompt="#")
+        yield Entry(step, _about(step), "passed", by=None)
 
 
 def as_text(entries: list[Entry]) -> str:
@@ -52,5 +57,10 @@ def without_middle(output: str, lines: int) -> str:
     return "\n".join(kept)
 
 
+def diff_lines(diff: str) -> list[str]:
+    """Without headers, and without blank lines that both sides have."""
+    return [line for line in visible(diff).split("\n") if line.strip() and not line.startswith("@@")]
+
+
 def _about(step: Step) -> str:
-    return f"save {step.path}" if step.action == "save" else f"the block at line {step.lines[0]}"
+    return f"save {step.path}" if step.action == "save" else f"the block at line {line_of(step)}"

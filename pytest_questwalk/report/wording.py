@@ -18,7 +18,7 @@ VERDICT_WORDS: dict[Verdict, str] = {
 }
 """The worst comes first."""
 
-STATUS_MARKS: dict[Status, str] = {"passed": "✓", "failed": "✗", "blocked": "!", "skipped": "∅"}
+OUTCOME_MARKS = {"passed": "✓", "failed": "✗", "doubted": "?", "blocked": "!", "skipped": "∅"}
 
 
 def file_key(page: str) -> str:
@@ -33,6 +33,7 @@ def title_of(quest: Quest) -> str:
 
 
 def line_of(step: Step) -> int:
+    """The one line by which every report names a step."""
     return step.line or step.lines[0]
 
 
@@ -48,4 +49,5 @@ def commands_run(quest: Quest) -> int:
 
 
 def shorten(text: str, limit: int) -> str:
+    """Unlike `markup.one_line`, it keeps lines and spaces."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
