@@ -36,7 +36,7 @@ class GuardSettings(Table, frozen=True):
         *(".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp", ".mp3", ".mp4", ".webm", ".pdf", ".vtt"),
     )
     glossary: str = "_data/brand/glossary.yml"
-    lint_skip: tuple[str, ...] = ("pages/_quest-reports/",)
+    lint_skip: tuple[str, ...] = ("pages/_quest-reports/", ".quests/DASHBOARD.md")
 
     def __post_init__(self) -> None:
         try:

@@ -1,5 +1,5 @@
 {# A lane clones the repository by itself, so no job checks anything out, and none runs the repository's code. #}
-<% macro install(tools) %>
+<% macro install() %>
       - uses: actions/setup-python@v7
         with:
           python-version: "3.15"
@@ -42,7 +42,7 @@
 <%- endmacro %>
 
 {# `arguments` are fixed words, never an expression. `downloads` are the names of earlier jobs' artifacts. #}
-<% macro job(name, arguments="", needs="", environment="", grants=permissions, downloads=(), when=condition, tools=tools) %>
+<% macro job(name, arguments="", needs="", environment="", grants=permissions, downloads=(), when=condition) %>
   << name >>:
 <% if needs %>
     needs: << needs >>
@@ -65,7 +65,7 @@
       HAS_SUBSCRIPTION: ${{ secrets.CLAUDE_CODE_OAUTH_TOKEN != '' }}
 <% endif %>
     steps:
-<< install(tools) >>
+<< install() >>
 <%- for artifact in downloads %>
       - uses: actions/download-artifact@v8
         with:
