@@ -11,6 +11,8 @@ from pytest_questwalk.ledger import changes, dashboard, ranking, store
 from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.ledger.status import page_line, slice_line
 from pytest_questwalk.ledger.waivers import WAIVERS
+from pytest_questwalk.ledger.waiving import Request
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,8 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     fix.add_argument("slice", metavar="CHARACTER:LEVEL")
     fix.add_argument("--id", required=True, help="names the attempt, so that it counts once")
     fix.add_argument("--pr", type=int, metavar="NUMBER", help="its merged pull request")
-    waive = action(_waive, "accept a quest's blocked steps, so that it can count as passing")
-    waive.add_argument("quest", metavar="QUEST", help="slug, permalink or path")
+    waive = action(_waive, "accept steps that cannot be walked, on one quest or across a slice")
+    waive.add_argument("target", metavar="QUEST|CHARACTER:LEVEL", help="a slug, permalink or path; or a slice")
+    waive.add_argument("--cause", action="append", help="only this, as `root` or 'tool: docker'; may be repeated")
     waive.add_argument("--line", type=int, action="append", help="only the step that starts here; may be repeated")
     waive.add_argument("--by", required=True, metavar="NAME", help="who answers for it")
     waive.add_argument("--reason", required=True, metavar="TEXT")
@@ -83,7 +86,7 @@ def _select(args: argparse.Namespace) -> None:
     elif chosen:
         print("\n".join(chosen))
     else:
-        print("no slice needs a walk: each is perfect, blocked or stuck", file=sys.stderr)
+        print("no slice needs a walk: each is stuck, or has nothing that is due or failing", file=sys.stderr)
 
 
 def _merge(args: argparse.Namespace) -> None:
@@ -106,5 +109,7 @@ def _fix(args: argparse.Namespace) -> None:
 
 
 def _waive(args: argparse.Namespace) -> None:
-    waiver = changes.waive(args.curriculum, args.quest, by=args.by, reason=args.reason, lines=args.line)
-    print(f"{WAIVERS}: waived {len(waiver.steps)} step(s) of {waiver.page}")
+    request = Request(by=args.by, reason=args.reason, lines=args.line or (), causes=args.cause or ())
+    for waiver in changes.waive(args.curriculum, args.target, request):
+        what = counted(len(waiver.steps), "step") if waiver.steps else "the walk"
+        print(f"{WAIVERS}: waived {what} of {waiver.page}")

@@ -58,10 +58,8 @@ class Book:
         pages = self.curriculum.pages_at(level) + lost
         standings = [self.judge.standing(page, self.ledger.pages.get(page.name, [])) for page in pages]
         fixes = entry.fixes if entry else []
-        return [
-            replace(standing, due=True) if any(breaker.awaits_walk(fix, standing) for fix in fixes) else standing
-            for standing in standings
-        ]
+        awaited = {each.page for each in standings if any(breaker.awaits_walk(fix, each) for fix in fixes)}
+        return [replace(each, due=True, awaited=True) if each.page in awaited else each for each in standings]
 
     def refresh(self) -> None:
         for slice_id in self.slice_ids():

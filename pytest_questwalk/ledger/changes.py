@@ -1,20 +1,19 @@
 """Every change to the ledger. Each is made under the lock, written whole or not at all, and safe to repeat."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from pytest_questwalk.curriculum.catalog import Curriculum
-from pytest_questwalk.curriculum.names import find_page
-from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.store import SealedRun
-from pytest_questwalk.files import page_name, write_atomic
+from pytest_questwalk.files import write_atomic
 from pytest_questwalk.ledger import breaker, dashboard, intake, store
 from pytest_questwalk.ledger.book import Book
-from pytest_questwalk.ledger.format import NEVER, Event, Fix, Ledger, encode, level_of, to_the_second
+from pytest_questwalk.ledger.format import NEVER, Event, Fix, Ledger, Outcome, encode, level_of, to_the_second
 from pytest_questwalk.ledger.merge import absorb
-from pytest_questwalk.ledger.waivers import Waiver, add_waiver
+from pytest_questwalk.ledger.waivers import Waiver, add_waivers
+from pytest_questwalk.ledger.waiving import Request
 
 
 def update(root: Path, runs: Iterable[SealedRun], now: datetime | None = None) -> tuple[Book, list[str]]:
@@ -30,22 +29,26 @@ def record_fix(
     slice_name: str,
     fix_id: str,
     *,
-    pages: list[str] | None = None,
+    outcome: Outcome = "pending",
+    asked: Mapping[str, str] = frozendict(),
     merged_pr: int | None = None,
     now: datetime | None = None,
 ) -> Book:
-    """Note an attempt to repair `pages` (by default the slice's failing ones), even one that kept no edit.
+    """Note an attempt to repair the slice's failing pages. A fix never certifies, and one `fix_id` counts once.
 
-    It is judged once they have been walked again. A fix never certifies, and one `fix_id` counts once.
+    One that is `pending` is judged when its pages have been walked again; a `round` gave nothing to propose.
     """
     with _changing(root, now) as book:
         for slice_id in _with_siblings(book, slice_name):
             entry, standings = book.ledger.entry(slice_id), book.standings(slice_id)
-            if fix_id in [known.id for known in entry.fixes] + [e.id for e in entry.history if e.event == "fix"]:
+            known = [fix.id for fix in entry.fixes] + [event.id for event in entry.history if event.event == "fix"]
+            if entry.stuck or fix_id in known:
                 continue
-            tried = pages or [s.page for s in standings if s.coverage and s.coverage.open_issues]
+            failed = [standing for standing in standings if standing.last_failed]
+            tried = [standing.page for standing in [each for each in failed if each.gap == "changed"] or failed]
             before = breaker.open_issues(tried, standings)
-            entry.fixes.append(Fix(id=fix_id, at=book.now, pages=tried, open_issues=before))
+            entry.fixes.append(Fix(fix_id, book.now, tried, before, outcome, dict(asked)))
+            entry.fix_rounds += outcome == "round"
             entry.last_fixed = book.now.date()
             event = _event("fix", book.now)
             event.id, event.merged_pr, event.fix_rounds, event.stuck = fix_id, merged_pr, entry.fix_rounds, entry.stuck
@@ -68,28 +71,14 @@ def reset(root: Path, slice_names: list[str], now: datetime | None = None) -> li
     return list(entries)
 
 
-def waive(root: Path, quest: str, *, by: str, reason: str, lines: list[int] | None = None) -> Waiver:
-    """Accept a page's blocked steps: those that start at `lines`, or all that its last walk found."""
-    if not by.strip() or not reason.strip():
-        raise QuestwalkError("a waiver needs a name and a reason")
+def waive(root: Path, target: str, request: Request) -> list[Waiver]:
+    """Accept what could not be walked on a quest, or on every page of a slice."""
     with _changing(root, None) as book:
-        name = page_name(find_page(book.curriculum, quest), book.curriculum.root)
-        page = book.curriculum.pages.get(name)
-        standing = book.judge.standing(page, book.ledger.pages.get(name, [])) if page else None
-        if not standing or standing.gap:
-            why = standing.gap if standing else "no quest of this curriculum"
-            raise QuestwalkError(f"the ledger has no result to waive ({why}); walk it with --walk-ledger", name)
-        blocked = {block.line: block.fingerprint for block in standing.blocks}
-        if not blocked:
-            raise QuestwalkError("it has no blocked step left to waive", name)
-        if wrong := sorted(set(lines or ()) - blocked.keys()):
-            starts = ", ".join(map(str, blocked))
-            raise QuestwalkError(f"no blocked step starts here; they start at {starts}", name, wrong[0])
-        steps = tuple(dict.fromkeys(blocked[line] for line in lines or blocked))
-        waiver = Waiver(name, steps, by, reason, book.now.date().isoformat())
-        add_waiver(root, waiver)
-        book.judge.waivers.setdefault(name, []).append(waiver)
-    return waiver
+        waivers = request.waivers(book, target)
+        add_waivers(root, waivers)
+        for waiver in waivers:
+            book.judge.waivers.setdefault(waiver.page, []).append(waiver)
+    return waivers
 
 
 def merge(root: Path, others: Iterable[Ledger], now: datetime | None = None) -> Book:

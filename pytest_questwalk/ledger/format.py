@@ -15,11 +15,14 @@ from pytest_questwalk.evidence.records import Verdict
 SCHEMA_VERSION = "1.0.0"
 NEVER = datetime.min.replace(tzinfo=UTC)
 # Left out while empty, so that a slice that we have not walked stays as IT-Journey wrote it.
-OUR_SLICE_FIELDS = frozenset({"blocked", "needs", "fixes", "cleared"})
+OUR_SLICE_FIELDS = frozenset({"judged", "meant", "by_waiver", "blocked", "needs", "fixes", "cleared"})
 
 Time = Annotated[datetime, Meta(tz=True)]
-Grade = Literal["fail", "warn", "blocked", "pass"]
-WORST_FIRST: tuple[Grade | None, ...] = (None, "fail", "warn", "blocked", "pass")
+Grade = Literal["fail", "warn", "blocked", "untested", "pass"]
+WORST_FIRST: tuple[Grade | None, ...] = (None, "fail", "warn", "blocked", "untested", "pass")
+AgentMode = Literal["off", "stuck", "all"]
+AGENT_MODES: tuple[AgentMode, ...] = ("off", "stuck", "all")
+Outcome = Literal["proposed", "pending", "progress", "round"]
 
 
 class Record(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -43,12 +46,20 @@ class Walk(Record, omit_defaults=True):
     sha256: str
     verdict: Verdict
     passed: int = 0
+    judged: int = 0
+    meant: int | None = None
+    """None in a record from before steps were counted."""
     failed_lines: list[int] = []
+    failed_reasons: list[str] = []
     blocks: list[Block] = []
     score: float | None = None
-    """A model's, if one read the page."""
+    """A model's. With the next two fields it is a review, which later walks of this version keep."""
     recommendations: int = 0
     high: int = 0
+    reviewed: Time | None = None
+    """When, if the review is older than this walk."""
+    agent: AgentMode = "off"
+    """The most that an agent has done on this version."""
     budget_exhausted: bool = False
     error: str = ""
     settings: list[str] = []
@@ -58,6 +69,13 @@ class Walk(Record, omit_defaults=True):
     @property
     def failed(self) -> int:
         return len(self.failed_lines)
+
+    @property
+    def is_tested(self) -> bool:
+        return self.verdict != "empty" and bool(self.passed or self.failed)
+
+    def failures(self) -> list[tuple[int, str]]:
+        return list(zip(self.failed_lines, self.failed_reasons or ["it failed"] * self.failed, strict=False))
 
 
 class Coverage(Record):
@@ -97,14 +115,16 @@ class Event(Record):
 
 
 class Fix(Record):
-    """An attempt to repair a slice. `outcome` is `pending` until its pages have been walked again."""
+    """An attempt to repair a slice. A merged one is `pending` until its pages have been walked again."""
 
     id: str
     at: Time
     pages: list[str]
     open_issues: int
     """On those pages, before the attempt."""
-    outcome: Literal["pending", "progress", "round"] = "pending"
+    outcome: Outcome = "pending"
+    asked: dict[str, str] = {}
+    """The pages that a model tried to repair, each with its hash."""
 
 
 class SliceEntry(Record, kw_only=True):
@@ -127,7 +147,11 @@ class SliceEntry(Record, kw_only=True):
     open_issues: int = 0
     high_priority_issues: int = 0
     executed: bool = False
+    judged: int = 0
+    meant: int = 0
     perfect: bool = False
+    by_waiver: bool = False
+    """It is perfect only on a person's word."""
     perfect_since: date | None = None
     blocked: bool = False
     needs: list[str] = []

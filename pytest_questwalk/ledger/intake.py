@@ -2,10 +2,14 @@
 
 from datetime import timedelta
 
+from msgspec.structs import replace
+
+from pytest_questwalk.curriculum.pages import QuestPage
+from pytest_questwalk.dates import moment_of
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.ledger.book import Book
-from pytest_questwalk.ledger.format import Event, Walk, level_of, to_the_second
+from pytest_questwalk.ledger.format import NEVER, Event, Walk, level_of, to_the_second
 from pytest_questwalk.ledger.summary import average, worst
 from pytest_questwalk.ledger.walks import joined, walk_of
 
@@ -21,6 +25,8 @@ def take(book: Book, sealed: SealedRun) -> list[str]:
     for page, walk in walks.items():
         earlier = ledger.pages.get(page, [])
         if all(other.run != run.id for other in earlier):
+            if all(other.verdict == "error" for other in earlier) and walk.verdict != "error" and walk.score is None:
+                walk = _with_inherited_review(book, known[page], walk)
             ledger.pages[page] = joined([*earlier, walk])
     planned = set(run.planned)
     for slice_id in [plan.id for plan in run.slices] or book.slice_ids():
@@ -28,6 +34,19 @@ def take(book: Book, sealed: SealedRun) -> list[str]:
         if walked := {page: walks[page] for page in asked if page in walks}:
             _note(book, sealed, slice_id, walked, truncated=len(walked) < len(asked))
     return list(walks)
+
+
+def _with_inherited_review(book: Book, page: QuestPage, walk: Walk) -> Walk:
+    """IT-Journey's findings have no page hash. They hold for the version first walked, unless it says it is newer."""
+    entries = (old for entry in book.ledger.slices.values() if (old := (entry.coverage or {}).get(page.name)))
+    dated = [(at, old) for old in entries if not old.sha256 and (at := moment_of(old.date))]
+    if not dated:
+        return walk
+    at, old = max(dated, key=lambda review: review[0])
+    edited = moment_of(page.meta.get("lastmod")) or NEVER
+    if not old.open_issues or edited.date() > at.date():
+        return walk
+    return replace(walk, score=old.average or 0.0, recommendations=old.open_issues, high=old.high, reviewed=at)
 
 
 def _check(book: Book, sealed: SealedRun) -> None:
@@ -51,7 +70,7 @@ def _note(book: Book, sealed: SealedRun, slice_id: str, walks: dict[str, Walk], 
         date=at.date().isoformat(),
         mode="execute",
         verdict=worst(graded) or "fail",
-        average=average(graded),
+        average=average(graded, len(walks)),
         open_issues=sum(page.open_issues for page in graded),
         perfect=worst(graded) == "pass" and not errored and not truncated,
         run_url=sealed.run.url,

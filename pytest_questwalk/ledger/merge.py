@@ -9,7 +9,7 @@ from pytest_questwalk.ledger.format import NEVER, Ledger, SliceEntry
 from pytest_questwalk.ledger.summary import tally
 from pytest_questwalk.ledger.walks import joined
 
-OUTCOMES = ("pending", "progress", "round")
+OUTCOMES = ("proposed", "pending", "progress", "round")
 
 
 def absorb(ledger: Ledger, other: Ledger, history_cap: int) -> None:
@@ -41,7 +41,7 @@ def _join_coverage(entry: SliceEntry, older: SliceEntry) -> None:
             coverage[page] = theirs
     if coverage != (entry.coverage or {}):
         entry.coverage = coverage
-        tally(entry, coverage.values())
+        tally(entry, coverage.values(), len(coverage))
         entry.reason = "merged coverage with no page hashes; walk it again"
 
 
@@ -52,7 +52,7 @@ def _join_breakers(entry: SliceEntry, sides: list[SliceEntry]) -> None:
     fixes = [fix for side in sides for fix in side.fixes if fix.at > (entry.cleared or NEVER)]
     furthest = {fix.id: fix for fix in sorted(fixes, key=lambda fix: OUTCOMES.index(fix.outcome))}
     entry.fixes = sorted(furthest.values(), key=lambda fix: (fix.at, fix.id))
-    inherited = max(side.fix_rounds - breaker.rounds(side.fixes) for side in current)
+    inherited = max(0, *(side.fix_rounds - breaker.rounds(side.fixes) for side in current))
     entry.fix_rounds = inherited + breaker.rounds(entry.fixes)
     entry.stuck = entry.needs_human = any(side.stuck for side in current)
     entry.stuck_reason = next((side.stuck_reason for side in reversed(current) if side.stuck), None)

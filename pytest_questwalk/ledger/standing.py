@@ -11,6 +11,7 @@ from pytest_questwalk.curriculum.pages import QuestPage
 from pytest_questwalk.ledger.format import Block, Coverage, Grade, Walk
 from pytest_questwalk.ledger.policy import Caps, Perfect
 from pytest_questwalk.ledger.waivers import Waiver
+from pytest_questwalk.markup import counted
 
 WARN_FROM = 60
 
@@ -32,14 +33,34 @@ class Standing:
     """The attempts since then that could not walk the page."""
     due: bool
     """Another walk could tell something new."""
+    awaited: bool = False
+    """A fix awaits its next walk."""
 
     @property
     def grade(self) -> Grade | None:
         return self.coverage.verdict if self.coverage and not self.gap else None
 
     @property
+    def last_failed(self) -> bool:
+        """A step failed in its last result, which may no longer count."""
+        return bool(self.walk and self.walk.verdict == "fail")
+
+    @property
     def failing(self) -> bool:
-        return self.grade in ("fail", "warn")
+        """A step fails on the page as it is, so there is something to repair."""
+        return self.last_failed and not self.gap
+
+    @property
+    def urgent(self) -> bool:
+        """It may have been repaired, and only a walk can tell."""
+        return self.awaited or (self.last_failed and self.gap == "changed")
+
+    @property
+    def is_sound(self) -> bool:
+        """Nothing on it keeps its slice from being perfect."""
+        if self.grade == "untested" and self.coverage:
+            return bool(self.coverage.waived) and not self.coverage.open_issues
+        return self.grade == "pass"
 
 
 @dataclass(frozen=True)
@@ -71,31 +92,38 @@ class Judge:
 
     def graded(self, page: str, walk: Walk) -> tuple[Coverage, list[Block]]:
         """A result as coverage, and its blocked steps that nobody has waived."""
-        waivers = {step: waiver for waiver in self.waivers.get(page, []) for step in waiver.steps}
-        blocks = [block for block in walk.blocks if block.fingerprint not in waivers]
-        used = [waivers[block.fingerprint] for block in walk.blocks if block.fingerprint in waivers]
-        grade = self._grade(walk, blocks)
-        failing = grade in ("fail", "warn")
+        waivers = self.waivers.get(page, [])
+        by_step = {step: waiver for waiver in waivers for step in waiver.steps}
+        blocks = [block for block in walk.blocks if block.fingerprint not in by_step]
+        used = [by_step[block.fingerprint] for block in walk.blocks if block.fingerprint in by_step]
+        waived = counted(len(used), "step")
+        if walk.verdict == "empty":
+            used, waived = [waiver for waiver in waivers if not waiver.steps], "nothing to run"
         reasons = "; ".join(f"{waiver.reason} ({waiver.by}, {waiver.date})" for waiver in dict.fromkeys(used))
+        faulty = self._fault(walk)
         coverage = Coverage(
-            verdict=grade,
-            average=_score(walk, grade),
-            open_issues=max(1, walk.failed + walk.recommendations) if failing else 0,
-            high=walk.failed + walk.high if failing else 0,
+            verdict=self._grade(walk, blocks),
+            average=_score(walk),
+            open_issues=max(1, walk.failed + walk.recommendations) if faulty else 0,
+            high=walk.failed + walk.high if faulty else 0,
+            executed=walk.is_tested,
             date=walk.at.date().isoformat(),
             sha256=walk.sha256,
-            waived=f"{len(used)} step(s): {reasons}" if used else UNSET,
+            waived=f"{waived}: {reasons}" if used else UNSET,
         )
         return coverage, blocks
 
     def _grade(self, walk: Walk, blocks: list[Block]) -> Grade:
-        """One bar: whatever keeps a slice from being perfect is a `warn` or a `fail`, and so gets fixed."""
+        if not walk.is_tested and not blocks and walk.verdict != "fail":
+            return "untested"
+        return self._fault(walk) or ("blocked" if blocks else "pass")
+
+    def _fault(self, walk: Walk) -> Grade | None:
+        """One bar: whatever a model scores too low for a perfect slice is a `warn` or a `fail`."""
         score = 100 if walk.score is None else walk.score
         if walk.verdict == "fail" or walk.budget_exhausted or score < WARN_FROM:
             return "fail"
-        if score < self.perfect.average_min:
-            return "warn"
-        return "blocked" if blocks else "pass"
+        return "warn" if score < self.perfect.average_min else None
 
     def _is_due(self, walk: Walk, coverage: Coverage) -> bool:
         if coverage.verdict == "pass":
@@ -107,9 +135,8 @@ class Judge:
         return (self.now.date() - walk.at.date()).days
 
 
-def _score(walk: Walk, grade: Grade) -> float | None:
-    if walk.score is not None:
-        return walk.score
-    if grade == "fail":
-        return round(100 * walk.passed / (walk.passed + walk.failed), 1) if walk.failed else 0.0
-    return None if grade == "blocked" else 100.0
+def _score(walk: Walk) -> float | None:
+    """The share of its steps that were seen to work, or a model's score if that is lower."""
+    steps = walk.passed + walk.failed + len(walk.blocks)
+    share = round(100 * walk.passed / steps, 1) if steps and walk.verdict != "empty" else None
+    return min((score for score in (share, walk.score) if score is not None), default=None)

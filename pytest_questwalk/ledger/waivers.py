@@ -22,7 +22,10 @@ Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
 class Waiver(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     page: str
     steps: tuple[str, ...]
-    """Fingerprints: a waiver follows its block when lines move, and ends when the block's text changes."""
+    """Fingerprints: a waiver follows its block when lines move, and ends when the block's text changes.
+
+    With none, it accepts that the page has nothing to run.
+    """
     by: Text
     reason: Text
     date: Text
@@ -33,11 +36,11 @@ def load_waivers(root: Path) -> list[Waiver]:
     return _parse(read_text(path), path) if path.exists() else []
 
 
-def add_waiver(root: Path, waiver: Waiver) -> None:
+def add_waivers(root: Path, waivers: list[Waiver]) -> None:
     """Appends, so that people's comments stay."""
     path = root / WAIVERS
     text = read_text(path).rstrip("\n") + "\n" if path.exists() else HEADER
-    text += yaml.safe_dump([msgspec.to_builtins(waiver)], sort_keys=False, allow_unicode=True)
+    text += yaml.safe_dump(msgspec.to_builtins(waivers), sort_keys=False, allow_unicode=True)
     _parse(text, path)
     write_atomic(path, text, durable=True)
 

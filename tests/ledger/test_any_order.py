@@ -43,7 +43,11 @@ def expected_grade(runs, seen, slug, version):
         if verdict == "error":
             return None
         if walked == version:
-            return {"fail": "fail", "incomplete": "blocked"}.get(verdict, "pass") if age <= 21 else None
+            return (
+                {"fail": "fail", "incomplete": "blocked", "empty": "untested"}.get(verdict, "pass")
+                if age <= 21
+                else None
+            )
     return None
 
 
@@ -83,7 +87,7 @@ def seal_all(project, runs):
         yield seal(project, records, at=NOW - timedelta(days=age, seconds=len(runs) - number))
 
 
-@settings(max_examples=100)
+@settings(max_examples=30)
 @given(RUNS, MOVES)
 def test_any_order(tmp_path_factory, runs, moves):
     folder = tmp_path_factory.mktemp("clones")

@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from pytest_questwalk.ledger import changes, ranking, store
 from pytest_questwalk.ledger.book import open_book
@@ -80,7 +81,7 @@ class TestBlocked:
     def test_it_names_what_would_unblock_it(self, project):
         entry = stored_slices(project)[SLICE]
         assert (entry["blocked"], entry["perfect"], entry["needs"]) == (True, False, ["network: example.org"])
-        assert f"| `{SLICE}` | blocked | 1 blocked |  | network: example.org |" in project.read(store.DASHBOARD)
+        assert f"| `{SLICE}` | blocked | 1 blocked |  | `network: example.org` |" in project.read(store.DASHBOARD)
         assert "blocked at lines 10, 20 by network: example.org" in project.questwalk("ledger", "status", SLICE).stdout
 
     def test_it_rests_until_a_setting_a_page_or_its_age_changes(self, project):
@@ -105,14 +106,18 @@ class TestBlocked:
         self.waive(project, "--line=10")
         assert not stored_slices(project)[SLICE]["perfect"]
         self.waive(project)
-        assert stored_slices(project)[SLICE]["perfect"]
-        assert rf"| `{name_of('alpha')}` | 2 step(s): needs \| \<b\> (Ada, " in project.read(store.DASHBOARD)
+        assert stored_slices(project)[SLICE].items() >= {"perfect": True, "by_waiver": True, "average": 50}.items()
+        assert "**3/3** slices perfect (**1** by waiver) · **3** walked · **2** of **4** steps" in project.read(
+            store.DASHBOARD
+        )
+        assert "| 2/2 | 1/3 | 0 | by waiver |" in project.read(store.DASHBOARD)
+        assert rf"| `{name_of('alpha')}` | 2 steps: needs \| \<b\> (Ada, " in project.read(store.DASHBOARD)
         (project.root / ".quests/waivers.yml").unlink()
         assert open_book(project.root).ledger.slices[SLICE].blocked
 
     @pytest.mark.parametrize(
         ("steps", "verdict"),
-        [([step("blocked", 10)], "pass"), ([step("blocked", 30)], "blocked"), ([step("failed", 10)], "fail")],
+        [([step("blocked", 10)], "untested"), ([step("blocked", 30)], "blocked"), ([step("failed", 10)], "fail")],
     )
     def test_a_waiver_outlives_an_edit_but_covers_only_its_own_blocks(self, project, pages, steps, verdict):
         self.waive(project)
@@ -131,6 +136,47 @@ class TestBlocked:
     def test_a_waiver_needs_a_name(self, project):
         assert self.waive(project, "--by", " ").returncode == 2
         assert not (project.root / ".quests/waivers.yml").exists()
+
+
+def test_one_command_waives_a_cause_across_a_slice(project, pages):
+    def blocked(line, cause, needs):
+        return replace(step("blocked", line), cause=cause, needs=needs)
+
+    def waive(*options):
+        return project.questwalk("ledger", "waive", "developer:0000", "--by=Ada", "--reason=tried", *options)
+
+    steps = {
+        pages[0]: [step("passed"), blocked(20, "tool", "docker")],
+        pages[1]: [step("passed"), blocked(20, "tool", "docker"), blocked(30, "tool", "helm")],
+        write_quest(project, "prose"): [step("skipped")],
+    }
+    changes.update(
+        project.root, [seal(project, {page: record(project, page, "", steps=steps[page]) for page in steps})]
+    )
+    assert "--cause: tool, tool: docker, tool: helm, untested" in waive().stderr
+    assert "nearest: tool: docker" in waive("--cause=tool: dokcer").stderr
+    assert waive("--cause=tool: docker").stdout.count("waived 1 step") == 2
+    assert stored_slices(project)[SLICE]["needs"] == ["tool: helm"]
+    waive("--cause=tool")
+    assert f"{SLICE}: untested" in project.questwalk("ledger", "status").stdout
+    waive("--cause=untested")
+    assert f"{SLICE}: perfect by waiver (judged 2 of 5 steps)" in project.questwalk("ledger", "status").stdout
+
+
+def test_a_page_that_an_outage_blocked_stays_due(project, pages):
+    quest = record(project, pages[0], "", steps=[replace(step("blocked"), outage=True)])
+    walk(project, 0, {pages[0]: quest, pages[1]: "pass", pages[2]: "pass"})
+    assert ranked(project, 1) == [SLICE]
+
+
+def test_a_repaired_page_is_walked_before_any_that_never_was(project, pages):
+    write_quest(project, "aardvark")
+    walk(project, 0, {pages[0]: "fail", pages[1]: "fail"})
+    assert ranking.of_the_day(open_book(project.root, day(1))) == ["developer/0001"]
+    for slug in ("alpha", "beta"):
+        write_quest(project, slug, body="Mended\n")
+    assert ranking.of_the_day(open_book(project.root, day(1))) == [SLICE, "developer/0001"]
+    assert window(project, 1, 1) == list(pages[:2])
 
 
 class TestBreaker:
@@ -154,6 +200,19 @@ class TestBreaker:
         assert project.questwalk("ledger", "reset", "developer:0000").stdout == f"reset {SLICE}\n"
         assert ranking.to_fix(open_book(project.root, day(4))) == [SLICE]
         assert stored_slices(project)[SLICE]["fix_rounds"] == 0
+
+    def test_it_never_counts_past_its_limit(self, project, pages):
+        walk(project, 0, {pages[0]: "fail", pages[1]: "pass"})
+        for number in range(6):
+            self.fix(project, number)
+        assert walk(project, 7, {pages[0]: "fail"}).stuck_reason == "still failing after 3 fix rounds (max 3)"
+        self.fix(project, 8)
+        assert walk(project, 9, {pages[0]: "fail"}).fix_rounds == 3
+
+    def test_an_edit_of_the_failing_page_wakes_a_stuck_slice(self, project, pages):
+        self.trip(project, pages)
+        write_quest(project, "alpha", body="Mended\n")
+        assert ranked(project, 4)[0] == SLICE
 
     def test_a_perfect_walk_clears_it(self, project, pages):
         self.trip(project, pages)

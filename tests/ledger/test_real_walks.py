@@ -24,7 +24,7 @@ def test_all_walks_a_shared_page_once_and_certifies_with_no_model(project, pages
     done = walk(project, "--slice=all", "--walk-ledger")
     assert done.verdicts == [(pages[1], "pass"), (pages[0], "empty"), (pages[2], "pass")]
     assert {slice_id: (entry["perfect"], entry["average"]) for slice_id, entry in stored_slices(project).items()} == {
-        SLICE: (True, 100),
+        SLICE: (False, 50),
         "developer/0001": (True, 100),
         "artist/0001": (True, 100),
     }
@@ -53,14 +53,14 @@ def test_from_broken_through_blocked_to_perfect(project, pages):
 
     write_quest(project, "alpha")
     done = walk(project, "--quest", "alpha", "--walk-ledger")
-    assert f"ledger: {SLICE}: blocked (1 blocked; needs network: example.org)" in done.stdout
+    assert f"ledger: {SLICE}: blocked (1 blocked; judged 1 of 3 steps; needs network: example.org)" in done.stdout
 
     waive = ("ledger", "waive", "beta", "--by=Ada", "--reason=tried at home")
     project.questwalk(*waive, "--line=9")
     assert stored_slices(project)[SLICE]["needs"] == ["network: example.org"]
     project.questwalk(*waive)
     assert stored_slices(project)[SLICE]["perfect"]
-    assert f"| `{name_of('beta')}` | 2 step(s): tried at home (Ada, " in project.read(DASHBOARD)
+    assert f"| `{name_of('beta')}` | 2 steps: tried at home (Ada, " in project.read(DASHBOARD)
 
 
 def test_an_unreadable_page_is_an_error_in_the_walk_and_in_the_ledger(project, pages):

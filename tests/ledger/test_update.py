@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pytest_questwalk.evidence.records import AgentReport, Recommendation
-from pytest_questwalk.ledger import changes
+from pytest_questwalk.ledger import changes, ranking
 from pytest_questwalk.ledger.book import open_book
 from tests.support.curriculum import record, seal, step, stored_slices, write_quest
 
@@ -25,8 +25,10 @@ def today(project, days_later=0):
 def test_coverage_builds_up_to_perfect_with_no_model(project, pages):
     alpha, beta, _ = pages
     seal(project, {alpha: "pass"}, slices=[SLICE])
-    assert f"{SLICE}: open (covered 1/2; 1 never walked)" in project.questwalk("ledger", "update", "reports").stdout
-    seal(project, {beta: "empty"}, slices=[SLICE])
+    assert (
+        f"{SLICE}: open (covered 1/2; 1 never walked; judged" in project.questwalk("ledger", "update", "reports").stdout
+    )
+    seal(project, {beta: "pass"}, slices=[SLICE])
     assert f"{SLICE}: perfect" in project.questwalk("ledger", "update", "reports").stdout
     entry = stored_slices(project)[SLICE]
     assert (entry["perfect"], entry["average"], entry["runs"], entry["theme"]) == (True, 100, 2, "First")
@@ -128,6 +130,37 @@ def test_a_model_can_only_lower_a_grade(project, pages, verdict, score, ended, g
     assert bool(entry["open_issues"]) == (grade in ("warn", "fail"))
 
 
+def test_a_page_with_nothing_judged_is_untested_and_lifts_no_average(project, pages):
+    write_quest(project, "unwalked")
+    entry = update(project, {pages[0]: "pass", pages[1]: "empty"})
+    page = entry["coverage"][pages[1]]
+    assert (page["verdict"], page["average"], page["executed"]) == ("untested", None, False)
+    assert (entry["verdict"], entry["average"], entry["perfect"]) == ("untested", 33.3, False)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_review_outlives_later_walks_until_the_page_changes(project, pages, order):
+    advice = [Recommendation(priority="high", area="clarity", suggestion="Say more")] * 2
+    agent = AgentReport(mode="all", model="m", turns=1, budget=16, ended="finished", score=70, recommendations=advice)
+    reviewed = seal(project, {pages[0]: record(project, pages[0], "pass", agent=agent)})
+    for run in [reviewed, seal(project, dict.fromkeys(pages, "pass"))][::order]:
+        changes.update(project.root, [run])
+    assert (today(project).open_issues, today(project).reason) == (2, "1 warn; 2 findings of a review")
+    assert ranking.to_fix(open_book(project.root)) == []
+    write_quest(project, "alpha", body="Clearer\n")
+    assert update(project, {pages[0]: "pass"})["perfect"]
+
+
+@pytest.mark.parametrize(("lastmod", "kept"), [("2026-08-01", (15, 5)), ("2026-08-17", (None, 0))])
+def test_an_inherited_review_is_kept_unless_the_page_is_newer(project, pages, lastmod, kept):
+    write_quest(project, "alpha", body="A draft.\n", lastmod=lastmod)
+    old = {"verdict": "fail", "average": 15.0, "open_issues": 5, "high": 3, "date": "2026-08-16"}
+    project.write(LEDGER, json.dumps({"schema_version": "1.0.0", "slices": {SLICE: {"coverage": {pages[0]: old}}}}))
+    for _ in range(2):
+        page = update(project, {pages[0]: "empty"})["coverage"][pages[0]]
+        assert (page["verdict"], page["average"], page["open_issues"]) == ("untested", *kept)
+
+
 def test_a_failed_step_outweighs_the_verdict_of_its_record(project, pages):
     quest = record(project, pages[0], "pass", steps=[step("passed"), step("failed", 20)])
     quest.verdict = "pass"
@@ -179,6 +212,8 @@ class TestRefusals:
             ('"1.0.0"', '"2.0.0"', "unknown schema_version '2.0.0'"),
             ('"runs": 1', '"runs": "1"', "Expected `int`, got `str`"),
             ('"runs": 1', '"runs": 1, "notes": "mine"', "unknown field `notes`"),
+            pytest.param('"runs": 1', f'"runs": {"[" * 200_000}{"]" * 200_000}', "ledger.json: ", id="nested deeply"),
+            pytest.param('"1.0.0"', "[" * 5_000 + "]" * 5_000, "ledger.json: ", id="a nested version"),
         ],
     )
     def test_a_corrupt_or_unknown_ledger(self, project, old, new, message):

@@ -20,7 +20,7 @@ class WalkFindings:
 
     def __init__(self, root: Path, reports: Path | None) -> None:
         self._failures: dict[tuple[str, str], list[str]] = {
-            (page, walk.sha256): [f"line {line}: failed on {walk.at:%Y-%m-%d}" for line in walk.failed_lines]
+            (page, walk.sha256): [f"line {line}: {reason}" for line, reason in walk.failures()]
             for page, walks in load(root).pages.items()
             for walk in reversed(walks)
         }
