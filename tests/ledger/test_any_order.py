@@ -17,6 +17,7 @@ NOW = datetime(2027, 1, 30, 12, tzinfo=UTC)
 SLUGS = st.sampled_from(["alpha", "beta"])
 VERSIONS = st.sampled_from([0, 0, 0, 1])
 VERDICTS = st.sampled_from([*["pass"] * 5, "empty", "fail", "incomplete", "error"])
+GRADES = {"incomplete": "blocked", "empty": "untested"}
 AGES = st.sampled_from([0, 1, 2, 21, 22])
 RUNS = st.lists(
     st.tuples(AGES, st.dictionaries(SLUGS, st.tuples(VERSIONS, VERDICTS), min_size=1)), min_size=2, max_size=6

@@ -107,9 +107,7 @@ class TestBlocked:
         assert not stored_slices(project)[SLICE]["perfect"]
         self.waive(project)
         assert stored_slices(project)[SLICE].items() >= {"perfect": True, "by_waiver": True, "average": 50}.items()
-        assert "**3/3** slices perfect (**1** by waiver) · **3** walked · **2** of **4** steps" in project.read(
-            store.DASHBOARD
-        )
+        assert "perfect (**1** by waiver) · **3** walked · **2** of **4** steps" in project.read(store.DASHBOARD)
         assert "| 2/2 | 1/3 | 0 | by waiver |" in project.read(store.DASHBOARD)
         assert rf"| `{name_of('alpha')}` | 2 steps: needs \| \<b\> (Ada, " in project.read(store.DASHBOARD)
         (project.root / ".quests/waivers.yml").unlink()

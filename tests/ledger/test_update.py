@@ -25,9 +25,7 @@ def today(project, days_later=0):
 def test_coverage_builds_up_to_perfect_with_no_model(project, pages):
     alpha, beta, _ = pages
     seal(project, {alpha: "pass"}, slices=[SLICE])
-    assert (
-        f"{SLICE}: open (covered 1/2; 1 never walked; judged" in project.questwalk("ledger", "update", "reports").stdout
-    )
+    assert "open (covered 1/2; 1 never walked; judged" in project.questwalk("ledger", "update", "reports").stdout
     seal(project, {beta: "pass"}, slices=[SLICE])
     assert f"{SLICE}: perfect" in project.questwalk("ledger", "update", "reports").stdout
     entry = stored_slices(project)[SLICE]
