@@ -1,5 +1,6 @@
 """Running git on the host, on the user's own repository."""
 
+import os
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,3 +25,10 @@ def commit_of(root: Path, ref: str) -> str:
         return git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
     except QuestwalkError as error:
         raise QuestwalkError(f"cannot find the git ref {ref!r} ({error.cause})", root) from error
+
+
+def changed_files(top: Path, ref: str) -> set[Path]:
+    """What was changed, added or deleted since `ref` in the work tree at `top`, uncommitted work included."""
+    names = git(top, "diff", "--name-only", "--no-renames", "-z", commit_of(top, ref), "--")
+    names += git(top, "ls-files", "--others", "--exclude-standard", "-z")
+    return {top / os.fsdecode(name) for name in names.split(b"\0") if name}

@@ -12,7 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     broken = False
     for reports in args.reports:
-        folders = [folder for folder in store.run_folders(reports) if not store.in_progress(folder)]
+        folders = store.run_folders(reports)
+        for folder in store.killed_runs(reports):
+            print(f"{folder}: killed before it was sealed, so it counts for nothing")
         if not folders:
             raise QuestwalkError("no run here: walk some pages first", reports)
         for folder in folders:

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-lazy import contextlib
 
 import msgspec
 
@@ -18,9 +17,11 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import FORMAT, Quest, Run
 from pytest_questwalk.evidence.seal import KEY_VARIABLE, key_id, load_key, seal
 from pytest_questwalk.files import read_bytes, write_atomic
+from pytest_questwalk.outputs import starts_as
 
 MANIFEST = "run.json"
 RECORDS = "quests"
+UNSEALED = ".unsealed"
 RUN_NAME = re.compile(r"\d{8}T\d{6}\.\d{6}Z-[0-9a-f]{8}")
 
 
@@ -28,6 +29,7 @@ class Entry(msgspec.Struct):
     page: str
     file: str
     sha256: str
+    seconds: float = 0.0
 
 
 class Manifest(msgspec.Struct):
@@ -68,24 +70,27 @@ def new_run() -> Run:
 
 
 class RunWriter:
-    """Writes a run's records as they arrive, and seals them at the end."""
+    """Writes a run's records as they arrive, and seals them at the end. Only then does the folder get its name."""
 
     def __init__(self, reports: Path, run: Run) -> None:
         self.run, self.folder = run, reports / run.id
+        self._draft = reports / f"{run.id}{UNSEALED}"
         self._key = load_key(create=True)
         self._records: list[Entry] = []
         try:
-            (self.folder / RECORDS).mkdir(parents=True)
+            (self._draft / RECORDS).mkdir(parents=True)
+            (self._draft / ".gitignore").write_bytes(b"*\n")
         except OSError as error:
             raise QuestwalkError(f"cannot write evidence: {error.strerror}", reports) from error
-        self._lock = os.open(self.folder, os.O_RDONLY)
+        self._lock = os.open(self._draft, os.O_RDONLY)
         fcntl.flock(self._lock, fcntl.LOCK_EX)  # keeps another run from pruning this one
 
     def add(self, quest: Quest) -> None:
         data = msgspec.json.encode(quest)
         stem = re.sub(r"[^\w-]+", "-", Path(quest.page).stem, flags=re.ASCII)[:60]
         entry = Entry(quest.page, f"{RECORDS}/{stem}-{_hash(quest.page.encode())[:12]}.json", _hash(data))
-        write_atomic(self.folder / entry.file, data)
+        entry.seconds = quest.seconds
+        write_atomic(self._draft / entry.file, data)
         self._records.append(entry)
 
     def seal(self) -> SealedRun:
@@ -96,7 +101,8 @@ class RunWriter:
         body = msgspec.json.encode(Manifest(self.run, records))
         envelope = Envelope(key_id(self._key), seal(self._key, body), msgspec.Raw(body))
         try:
-            write_atomic(self.folder / MANIFEST, msgspec.json.encode(envelope))
+            write_atomic(self._draft / MANIFEST, msgspec.json.encode(envelope))
+            self._draft.rename(self.folder)
         finally:
             os.close(self._lock)
         return SealedRun(self.folder, self.run, records)
@@ -104,19 +110,24 @@ class RunWriter:
 
 def run_folders(reports: Path) -> list[Path]:
     """The runs in a reports folder, oldest first; a run's own folder is a list of one."""
-    if (reports / MANIFEST).exists() or (reports / RECORDS).is_dir():
+    if _is_run(reports):
         return [reports]
     if not reports.is_dir():
         raise QuestwalkError("no such folder", reports)
-    return sorted(path for path in reports.iterdir() if RUN_NAME.fullmatch(path.name) or (path / MANIFEST).exists())
+    return sorted(path for path in reports.iterdir() if _is_run(path))
+
+
+def killed_runs(reports: Path) -> list[Path]:
+    """Those that ended before they could be sealed. Nothing reads them."""
+    return [path for path in sorted(reports.glob(f"*{UNSEALED}")) if RUN_NAME.match(path.name) and not _is_locked(path)]
 
 
 def open_run(reports: Path) -> SealedRun:
     """The newest finished run in a reports folder, or the run whose folder this is, verified."""
-    folders = [folder for folder in run_folders(reports) if not in_progress(folder)]
+    folders = run_folders(reports)
     if not folders:
         raise QuestwalkError("no run here: walk some pages first", reports)
-    sealed = _open_manifest(folders[-1])
+    sealed = open_manifest(folders[-1])
     if problems := _record_problems(sealed):
         raise problems[0]
     return sealed
@@ -125,13 +136,23 @@ def open_run(reports: Path) -> SealedRun:
 def verify(folder: Path) -> list[BrokenSealError]:
     """Everything that is wrong with one run's evidence."""
     try:
-        return _record_problems(_open_manifest(folder))
+        return _record_problems(open_manifest(folder))
     except BrokenSealError as problem:
         return [problem]
 
 
-def in_progress(folder: Path) -> bool:
-    descriptor = os.open(folder, os.O_RDONLY)
+def _is_run(folder: Path) -> bool:
+    """A run may have been renamed, and other tools write a run.json too."""
+    if RUN_NAME.match(folder.name):
+        return not folder.name.endswith(UNSEALED) and folder.is_dir()
+    return starts_as(folder / MANIFEST, rb'\s*\{\s*"key_id"') or any(folder.glob(f"{RECORDS}/*-{'[0-9a-f]' * 12}.json"))
+
+
+def _is_locked(folder: Path) -> bool:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except FileNotFoundError:
+        return True  # it has just been sealed
     try:
         fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -143,16 +164,17 @@ def in_progress(folder: Path) -> bool:
 
 def prune(reports: Path, keep: int) -> None:
     """Remove all but the newest runs. Only folders that we named are touched."""
-    for folder in sorted(path for path in reports.iterdir() if RUN_NAME.fullmatch(path.name))[:-keep]:
-        with contextlib.suppress(OSError):  # another run may be pruning it too
-            if not in_progress(folder):
-                shutil.rmtree(folder)
+    sealed = sorted(path for path in reports.iterdir() if RUN_NAME.fullmatch(path.name))
+    # A run that has only just begun does not hold its lock yet, and has no record either.
+    killed = [folder for folder in killed_runs(reports) if any(folder.glob(f"{RECORDS}/*"))]
+    for folder in [*sealed[:-keep], *killed]:
+        shutil.rmtree(folder, ignore_errors=True)  # another run may be pruning it too
 
 
-def _open_manifest(folder: Path) -> SealedRun:
+def open_manifest(folder: Path) -> SealedRun:
     path = folder / MANIFEST
     if not path.exists():
-        raise BrokenSealError("missing: it was removed, or the run was killed before it could be sealed", path)
+        raise BrokenSealError("missing: it was removed", path)
     try:
         envelope = msgspec.json.decode(read_bytes(path), type=Envelope)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,20 +1,13 @@
 """What pytest loads in every run: the options and the hooks. The engine is imported only for a walk."""
 
-import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from argparse import Namespace
 
 import pytest
 
 from pytest_questwalk.plugin import hookspecs
-
-
-class PlainImports:
-    """pytest would rewrite the asserts of a plugin's whole package, compiling it anew where it cannot cache that."""
-
-    @staticmethod
-    def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, path) if name.startswith("pytest_questwalk.") else None
+from pytest_questwalk.runner.options import add_options
+lazy from pytest_questwalk.plugin.isolation import has_foreign_ini, keep_to_own_project, start_again
+lazy from pytest_questwalk.plugin.wiring import set_up
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -22,40 +15,43 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    option = parser.getgroup("questwalk", "walking Markdown tutorials").addoption
-    option("--walk", action="store_true", help="walk the Markdown among the path arguments")
-    option("--quest", action="append", default=[], metavar="NAME", help="walk one quest, by slug, permalink or path")
-    option("--slice", action="append", default=[], metavar="CHARACTER:LEVEL", help="walk a slice; `all` for every one")
-    option("--curriculum", metavar="DIR", help="the repository that holds the curriculum (default: the root folder)")
-    option("--sandbox", choices=("auto", "docker", "bwrap"), help="auto: Docker if it has the image, else bubblewrap")
-    option("--walk-window", type=int, metavar="N", help="walk only N quests of each slice: the uncovered or oldest")
-    option("--walk-date", metavar="DATE", help="choose the level and window by this date instead of by the ledger")
-    option("--walk-changed", metavar="REF", help="walk only pages changed since a git ref, and those that require them")
-    option("--walk-chain", action="store_true", help="the pages share one sandbox, in order")
-    option("--walk-required", action="store_true", help="play each quest's required quests first, in its sandbox")
-    option("--walk-files", metavar="DIR", help="the learner's home starts as a copy of DIR")
-    option("--walk-allow-host", action="append", default=[], metavar="HOST[:PORT]", help="let steps reach this host")
-    option("--walk-install", action="append", default=[], metavar="SPEC", help="every page starts with this installed")
-    option("--walk-packages", action="store_true", help="the pages' own install steps may download packages")
-    option("--walk-allow-internet", action="store_true", help="let steps reach any public host")
-    option("--walk-jobs", type=int, metavar="N", help="quests walked at once (default: twice the processors)")
-    option("--walk-strict", action="store_true", help="an incomplete quest fails instead of being skipped")
-    option("--walk-baseline", metavar="FILE", help="fail only on defects that this file does not list")
-    option("--walk-baseline-update", action="store_true", help="write the walked pages' defects to the baseline")
+    option = parser.getgroup("questwalk", "walking docs and tutorials").addoption
+    option("--walk", action="store_true", help="walk the pages among the path arguments, and collect nothing else")
+    option("--walk-changed", metavar="REF", help="walk only the pages that the changes since a git ref can break")
+    option("--walk-reuse", action="store_true", help="a page whose inputs are unchanged keeps its sealed result")
+    add_options(option)
+    option("--walk-strict", action="store_true", help="a page with a blocked or doubted step fails")
+    option("--walk-min-judged", type=float, metavar="PERCENT", help="fail if less of the steps was judged")
+    option("--walk-baseline", metavar="FILE", help="known failures are expected, and known passes must still pass")
+    option("--walk-baseline-update", action="store_true", help="write the walked pages' results to the baseline")
     option("--walk-json", metavar="FILE", help="write the results as JSON")
     option("--walk-reports", metavar="DIR", help="where evidence and reports go (default: reports/)")
     option("--walk-html", action="store_true", help="also write the HTML report")
-    option("--walk-ledger", action="store_true", help="also record the walk in the ledger")
     option("--walk-agent", choices=("off", "stuck", "all"), default="off", help="let a model help; this costs money")
     option("--walk-max-cost", type=float, metavar="USD", help="call no model once the run has cost this much")
+    option("--curriculum", metavar="DIR", help="the repository that holds the pages and settings (default: this one)")
+    option("--quest", action="append", default=[], metavar="NAME", help="walk one quest, by slug, permalink or path")
+    option("--slice", action="append", default=[], metavar="CHARACTER:LEVEL", help="walk a slice; `all` for every one")
+    option("--walk-window", type=int, metavar="N", help="walk only N quests of each slice: the uncovered or oldest")
+    option("--walk-date", metavar="DATE", help="choose the level and window by this date instead of by the ledger")
+    option("--walk-ledger", action="store_true", help="also record the walk in the ledger")
     option("--walk-crawl", metavar="URL", help="visit the site's routes, each as a test")
 
 
-def pytest_configure(config: pytest.Config) -> None:
-    option = config.option
-    if (option.walk or option.quest or option.slice or option.walk_changed or option.walk_crawl) and not option.help:
-        sys.meta_path.insert(0, PlainImports)
-        config.add_cleanup(lambda: sys.meta_path.remove(PlainImports))
-        from pytest_questwalk.plugin.wiring import set_up
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    if _walks(early_config.known_args_namespace):
+        keep_to_own_project(early_config, args)
 
-        set_up(config)
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    return start_again(config) if _walks(config.known_args_namespace) and has_foreign_ini(config) else None
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if (_walks(config.option) or config.option.walk_crawl) and not config.option.help:
+        set_up(config, walks=_walks(config.option))
+
+
+def _walks(options: Namespace) -> bool:
+    return any(getattr(options, name, None) for name in ("walk", "quest", "slice", "walk_changed"))

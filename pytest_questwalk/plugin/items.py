@@ -1,7 +1,7 @@
 """One pytest item per quest, in the process that walks: the only one, or a worker."""
 
-import gc
-from collections.abc import Generator, Sequence
+import os
+from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,16 +11,16 @@ import pytest
 
 from pytest_questwalk.browser.artifacts import Collector
 from pytest_questwalk.evidence.records import Quest
+from pytest_questwalk.files import page_name
 from pytest_questwalk.plugin import messages
 from pytest_questwalk.plugin.choosing import Choice, Chosen
 from pytest_questwalk.plugin.context import Context
-from pytest_questwalk.plugin.scheduling import Scheduler
+from pytest_questwalk.runner.options import as_typed
+from pytest_questwalk.runner.runner import Runner
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.walk.baseline import Baseline
 from pytest_questwalk.walk.player import CompanionFactory
-from pytest_questwalk.walk.quest import Walker
 lazy from pytest_questwalk.agent.companion import companions
-lazy from pytest_questwalk.curriculum.requires import required_pages
 lazy from pytest_questwalk.plugin.allure import describe
 
 EVIDENCE = "questwalk_evidence"
@@ -34,23 +34,14 @@ class Walks:
         companions: list[CompanionFactory] = [Collector]
         if option.walk_agent != "off":
             companions.insert(0, self._agent())
-        self.walker = Walker(context.root, context.settings, context.files, companions)
-        self._chain = [self.path_of(chosen) for chosen in choice.pages] if option.walk_chain else None
-        self._scheduler = Scheduler(self.walker, self.played_before, self._chain)
+        self.runner = Runner(context.setup, [*map(self.path_of, choice.pages)], companions, context.reports)
         self._scheduled = False
 
     def path_of(self, chosen: Chosen) -> Path:
-        return self.context.root / chosen.page
-
-    def played_before(self, path: Path) -> Sequence[Path]:
-        if self._chain:
-            return self._chain[: self._chain.index(path)]
-        if not self.context.config.option.walk_required:
-            return ()
-        return required_pages(self.context.root, path)
+        return self.context.root / os.fsdecode(chosen.path)
 
     def result(self, path: Path) -> Quest:
-        quest = self._scheduler.result(path)
+        quest = self.runner.result(path)
         if self._baseline:
             self._baseline.mark(quest, everything=self.context.config.option.walk_baseline_update)
         return quest
@@ -66,9 +57,6 @@ class Walks:
                 report.result.append(QuestFile.from_parent(collector, walks=self, chosen=chosen, **place))
         return report
 
-    def pytest_collection_finish(self) -> None:
-        gc.freeze()  # what is loaded stays to the end, yet sweeping it would take a tenth of a short run
-
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
         if self._scheduled or self.context.config.option.setuponly:
@@ -76,7 +64,7 @@ class Walks:
         # A worker knows only its next item; alone, we know them all.
         coming = [item, nextitem] if self.context.is_worker else item.session.items
         self._scheduled = not self.context.is_worker
-        self._scheduler.expect(each.path for each in coming if isinstance(each, QuestItem))
+        self.runner.expect(each.path for each in coming if isinstance(each, QuestItem))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
@@ -88,12 +76,12 @@ class Walks:
             report.location = (report.location[0], line - 1, report.location[2])
             item.user_properties += [("file", quest.page), ("line", line)]
             if report.skipped and isinstance(report.longrepr, tuple):
-                report.longrepr = (str(item.path), line, report.longrepr[2])
+                report.longrepr = (page_name(item.path, Path()), line, report.longrepr[2])
         return report
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
-        self._scheduler.stop()
+        self.runner.close()
 
     def _agent(self) -> CompanionFactory:
         context, option = self.context, self.context.config.option
@@ -150,8 +138,7 @@ class QuestItem(pytest.Item):
 
     def _shell_options(self) -> list[str]:
         """What `questwalk shell` needs to reach the same state."""
-        context, option = self._walks.context, self.config.option
-        given = [("--after", context.shown(path)) for path in self._walks.played_before(self.path)]
-        given += [("--allow-host", host) for host in option.walk_allow_host]
-        given += [("--files", option.walk_files), ("--sandbox", option.sandbox), ("--curriculum", option.curriculum)]
-        return [word for name, value in given if value for word in (name, value)]
+        context, runner = self._walks.context, self._walks.runner
+        words = [word for path in runner.before(self.path) for word in ("--after", context.shown(path))]
+        words += ["--curriculum", context.shown(context.root)] * (context.root != context.here)
+        return [*words, *map(runner.secrets.mask, as_typed(self.config.option))]

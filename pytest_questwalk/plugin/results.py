@@ -5,12 +5,11 @@ from typing import Any
 import msgspec
 import pytest
 
-from pytest_questwalk import actions
 from pytest_questwalk.evidence.records import Quest
-from pytest_questwalk.evidence.store import new_run
 from pytest_questwalk.plugin.choosing import Choice
 from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.plugin.items import EVIDENCE
+from pytest_questwalk.runner.run import begin_run
 
 WORKER_INPUT = "questwalk_choice"
 
@@ -19,9 +18,7 @@ class Results:
     def __init__(self, context: Context, choice: Choice) -> None:
         self._config, self._choice = context.config, choice
         self._pages = {chosen.node_id: chosen.page for chosen in choice.pages}
-        self._run = run = new_run()
-        run.slices, run.url = choice.slices, actions.run_url()
-        run.allowed_hosts, run.settings_hash = [*context.settings.allow_hosts], context.settings.unblocking_hash()
+        self._run = begin_run(context.settings, choice.slices)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

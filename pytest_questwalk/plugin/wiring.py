@@ -7,7 +7,7 @@ import pytest
 
 from pytest_questwalk import actions
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.plugin.choosing import Choice, choose, leave_other_arguments
+from pytest_questwalk.plugin.choosing import Choice, choose
 from pytest_questwalk.plugin.context import Context, resolve
 from pytest_questwalk.plugin.items import Walks
 from pytest_questwalk.plugin.results import WORKER_INPUT, Results
@@ -20,26 +20,27 @@ lazy from pytest_questwalk.plugin.reporting import Reporting
 lazy from pytest_questwalk.plugin.usage_writer import UsageWriter
 
 
-def set_up(config: pytest.Config) -> None:
+def set_up(config: pytest.Config, *, walks: bool) -> None:
     try:
-        for plugin in _plugins(resolve(config)):
+        for plugin in _plugins(resolve(config), walks):
             config.pluginmanager.register(plugin, f"questwalk-{type(plugin).__name__}")
     except QuestwalkError as error:
         raise pytest.UsageError(str(error)) from error
 
 
-def _plugins(context: Context) -> Iterator[object]:
+def _plugins(context: Context, walks: bool) -> Iterator[object]:
     config, option = context.config, context.config.option
     told = getattr(config, "workerinput", {}).get(WORKER_INPUT)
-    choice = msgspec.json.decode(told, type=Choice) if told else choose(context)
-    leave_other_arguments(context)
+    choice = msgspec.json.decode(told, type=Choice) if told else choose(context) if walks else Choice()
+    if walks or not option.file_or_dir:
+        config.args = []  # pytest collects nothing itself
     baseline = Baseline(context.baseline, may_be_new=option.walk_baseline_update) if context.baseline else None
     if not context.is_worker:
         yield Results(context, choice)
         yield from _writers(context, baseline)
-    yield (walks := Walks(context, choice, baseline))
+    yield (walking := Walks(context, choice, baseline))
     if not context.is_worker:
-        yield Summary(walks.walker, choice.notes)
+        yield Summary(walking.runner.walker, choice.notes)
     if option.walk_crawl:
         yield CrawlPlugin(context)
 

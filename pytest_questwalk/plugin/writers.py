@@ -10,10 +10,12 @@ import pytest
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence import store
 from pytest_questwalk.evidence.records import Quest, Run
-from pytest_questwalk.files import write_atomic
+from pytest_questwalk.outputs import check_output, write_output
 from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.walk.baseline import Baseline
 lazy from pytest_questwalk.report.session import write_session_reports
+
+RESULTS_START = rb'\{\s*(?:"summary": \{\s*"meant"|"run": \{\s*"format")'
 
 
 class Writer:
@@ -65,6 +67,7 @@ class SealWriter(Writer):
 class JsonWriter(Writer):
     def __init__(self, context: Context, path: Path) -> None:
         super().__init__(context)
+        check_output(path, RESULTS_START)
         self._path = path
         self._quests: dict[str, bytes] = {}
 
@@ -74,7 +77,8 @@ class JsonWriter(Writer):
     def pytest_questwalk_run_finished(self, run: Run) -> None:
         quests = [msgspec.Raw(self._quests[page]) for page in run.planned if page in self._quests]
         with self.noting_problems():
-            write_atomic(self._path, msgspec.json.format(msgspec.json.encode({"run": run, "quests": quests})) + b"\n")
+            text = msgspec.json.format(msgspec.json.encode({"run": run, "quests": quests})) + b"\n"
+            write_output(self._path, text, RESULTS_START)
 
 
 class BaselineWriter(Writer):

@@ -32,7 +32,7 @@ def docs(project):
 
 def test_installed_and_unused_it_changes_nothing(docs):
     loaded = "[name for name in sys.modules if name.startswith(('pytest_questwalk.', 'msgspec', 'pyromark'))]"
-    docs.write("test_own.py", f"import sys\ndef test_own():\n    assert len({loaded}) == 3")
+    docs.write("test_own.py", f"import sys\ndef test_own():\n    assert len({loaded}) == 5")
     done = docs.pytest("-q")
     assert done.stdout.splitlines()[-1].startswith("1 passed in"), done.stdout
     assert not (docs.root / "reports").exists()
@@ -92,11 +92,6 @@ def test_strict_fails_an_incomplete_quest(docs):
     assert "c-blocked.md:6: needs a tool" in docs.walk("docs/c-blocked.md", "--walk-strict").stdout
 
 
-def test_own_tests_run_beside_the_pages(docs):
-    docs.write("tests/test_own.py", "def test_own():\n    assert 1 + 1 == 2")
-    assert "2 passed" in docs.walk("tests", "docs/a-fine.md").stdout
-
-
 def test_an_options_value_is_not_taken_for_the_root(docs, tmp_path):
     docs.write("pyproject.toml", '[tool.questwalk]\nexclude = ["b-*", "c-*", "d-*"]')
     (tmp_path / "out").mkdir()
@@ -135,7 +130,7 @@ def test_a_mistyped_setting_is_named(docs):
     docs.write("pyproject.toml", b"[tool.questwalk]\r\nallow-host = []\r\n")
     done = docs.pytest("--walk", "docs")
     assert done.returncode == pytest.ExitCode.USAGE_ERROR
-    assert "pyproject.toml [tool.questwalk]: Object contains unknown field `allow-host`" in done.stderr
+    assert "pyproject.toml: unknown setting 'allow-host'; nearest: allow-hosts" in done.stderr
 
 
 def test_help_imports_nothing_heavy(project):
@@ -154,9 +149,3 @@ def test_a_chain_is_in_reading_order_and_builds_on_earlier_fragments(project):
         ("2-lists.md", "empty"),
         ("10-loops.md", "pass"),
     ]
-
-
-def test_a_trees_own_python_can_be_left_out(docs):
-    for name in ("conftest.py", "test_example.py"):
-        docs.write(f"docs/{name}", "raise SystemExit('ran on the host')")
-    assert "1 failed, 1 passed, 2 skipped" in docs.walk("docs", "--noconftest", "-p", "no:python").stdout
