@@ -26,6 +26,7 @@ def isolated_environment(tmp_path_factory):
             if name.startswith(INHERITED) or name.endswith(SECRETS):
                 patch.delenv(name)
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("QUESTWALK_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("AI_CLAUDE_CLI", os.devnull)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

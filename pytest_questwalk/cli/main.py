@@ -24,6 +24,7 @@ GROUPS = {
         "shell": "open a terminal in the sandbox, just before a page's line",
         "fix": "print the repairs that a second walk has proved",
         "image": "build the learner's machine",
+        "cache": "show or clear the cache of images, environments and downloads",
     },
     "Read a run": {
         "report": "write a run's HTML report",

@@ -96,7 +96,9 @@ def _ignored(context: Context, walked: list[Path]) -> Callable[[Path], bool]:
 
     def is_ignored(path: Path) -> bool:
         return any(
-            each in ignored or RUN_NAME.match(each.name) or any(fnmatch.fnmatch(str(each), pattern) for pattern in globs)
+            each in ignored
+            or RUN_NAME.match(each.name)
+            or any(fnmatch.fnmatch(str(each), pattern) for pattern in globs)
             for each in (path, *path.parents)
         )
 

@@ -6,8 +6,10 @@ import pytest
 
 from pytest_questwalk.plugin import hookspecs
 from pytest_questwalk.runner.options import add_options
-lazy from pytest_questwalk.plugin.isolation import has_foreign_ini, keep_to_own_project, start_again
-lazy from pytest_questwalk.plugin.wiring import set_up
+
+# Not `lazy from`: pytest reads every attribute of a plugin, which would load each such name at once.
+lazy import pytest_questwalk.plugin.isolation
+lazy import pytest_questwalk.plugin.wiring
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -40,17 +42,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
     if _walks(early_config.known_args_namespace):
-        keep_to_own_project(early_config, args)
+        pytest_questwalk.plugin.isolation.keep_to_own_project(early_config, args)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
-    return start_again(config) if _walks(config.known_args_namespace) and has_foreign_ini(config) else None
+    return pytest_questwalk.plugin.isolation.start_again(config) if _walks(config.known_args_namespace) else None
 
 
 def pytest_configure(config: pytest.Config) -> None:
     if (_walks(config.option) or config.option.walk_crawl) and not config.option.help:
-        set_up(config, walks=_walks(config.option))
+        pytest_questwalk.plugin.wiring.set_up(config, walks=_walks(config.option))
 
 
 def _walks(options: Namespace) -> bool:

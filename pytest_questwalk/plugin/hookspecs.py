@@ -1,12 +1,13 @@
 """Hooks for other plugins. All run in the main thread of the controlling process, also under `-n`."""
 
-from typing import Any
-lazy from pathlib import Path
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-lazy import pytest
+import pytest
 
-lazy from pytest_questwalk.evidence.records import Quest, Run, Step
-lazy from pytest_questwalk.evidence.store import SealedRun
+if TYPE_CHECKING:  # pytest reads every attribute of this module, which would load a lazy import
+    from pytest_questwalk.evidence.records import Quest, Run, Step
+    from pytest_questwalk.evidence.store import SealedRun
 
 
 def pytest_questwalk_quest_planned(config: pytest.Config, run: Run, page: str) -> None:

@@ -17,7 +17,7 @@ def keep_to_own_project(config: pytest.Config, arguments: list[str]) -> None:
     options.file_or_dir = [str(path) for folder in folders if (path := folder / "conftest.py").is_file()]
     options.confcutdir, options.pyargs = str(root), False
     options.noconftest |= not options.file_or_dir
-    if has_foreign_ini(config):
+    if _has_foreign_ini(config):
         options.noconftest = True
         arguments[:] = config.invocation_params.args
         for folder in map(str, config.getini("pythonpath")):
@@ -25,7 +25,7 @@ def keep_to_own_project(config: pytest.Config, arguments: list[str]) -> None:
                 sys.path.remove(folder)
 
 
-def has_foreign_ini(config: pytest.Config) -> bool:
+def _has_foreign_ini(config: pytest.Config) -> bool:
     """pytest looks for its configuration around the path arguments, and so may take a walked tree's."""
     options, here = config.known_args_namespace, config.invocation_params.dir
     if not config.inipath or _is_typed(config, options.inifilename):
@@ -35,8 +35,10 @@ def has_foreign_ini(config: pytest.Config) -> bool:
     return not (named or here.is_relative_to(folder))
 
 
-def start_again(config: pytest.Config) -> int:
-    """The same command, with no configuration file."""
+def start_again(config: pytest.Config) -> int | None:
+    """If pytest took a walked tree's configuration: the same command with none, and its exit status."""
+    if not _has_foreign_ini(config):
+        return None
     root = project_root(config.invocation_params.dir)
     return pytest.main(["-c", os.devnull, f"--rootdir={root}", *config.invocation_params.args])
 

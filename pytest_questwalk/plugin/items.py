@@ -15,9 +15,9 @@ from pytest_questwalk.files import page_name
 from pytest_questwalk.plugin import messages
 from pytest_questwalk.plugin.choosing import Choice, Chosen
 from pytest_questwalk.plugin.context import Context
+from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.runner.options import as_typed
 from pytest_questwalk.runner.runner import Runner
-from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.walk.baseline import Baseline
 from pytest_questwalk.walk.player import CompanionFactory
 lazy from pytest_questwalk.agent.companion import companions

@@ -1,7 +1,5 @@
 """Takes the secret values out of a quest's record, before anything stores or prints it."""
 
-import os
-import re
 from collections.abc import Iterator
 from typing import Any
 lazy import base64
@@ -69,5 +67,9 @@ def _forms(value: str) -> Iterator[str]:
 
 def _without_cut_secret(text: str, secret: str) -> str:
     """A long line is cut short with `…`, perhaps within the secret."""
-    cut = re.compile(f"{re.escape(secret[:TELLING])}[^…]{{0,{len(secret) - TELLING}}}(?=…)")
-    return cut.sub(lambda found: MASK + found[0][len(os.path.commonprefix([found[0], secret])) :], text)
+    *pieces, last = text.split("…")
+    for number, piece in enumerate(pieces):
+        start = piece.rfind(secret[:TELLING])
+        if start >= 0 and secret.startswith(piece[start:]):
+            pieces[number] = piece[:start] + MASK
+    return "…".join([*pieces, last])

@@ -1,5 +1,6 @@
 """The one merge of options and settings: an option beats a setting, and adds to one that is a list."""
 
+import os
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +34,7 @@ def merge(root: Path, options: Namespace) -> Setup:
         sandbox=option.sandbox or settings.sandbox,
         allow_hosts=(*settings.allow_hosts, *option.walk_allow_host),
         jobs=option.walk_jobs or settings.jobs,
-        install=tuple(dict.fromkeys((*settings.install, *option.walk_install))),
+        install=tuple(dict.fromkeys((*settings.install, *(_from_root(spec, root) for spec in option.walk_install)))),
         packages=option.walk_packages or settings.packages,
         allow_internet=option.walk_allow_internet or settings.allow_internet,
     )
@@ -47,3 +48,12 @@ def given_folder(value: str | None, option: str) -> Path | None:
     if value and not Path(value).is_dir():
         raise QuestwalkError(f"no such folder, given to {option}", value)
     return Path(value).resolve() if value else None
+
+
+def _from_root(spec: str, root: Path) -> str:
+    """A checkout is typed from the current folder, and set from the root. It may have extras: `.[cli]`."""
+    if not spec.startswith(".") or Path.cwd() == root:
+        return spec
+    folder, bracket, extras = spec.partition("[")
+    relative = os.path.relpath(folder, root)
+    return f"{relative if relative.startswith('.') else f'./{relative}'}{bracket}{extras}"

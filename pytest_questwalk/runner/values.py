@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-lazy from dotenv.parser import parse_stream
 from msgspec import structs
+lazy from dotenv.parser import parse_stream
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import read_text
