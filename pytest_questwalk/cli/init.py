@@ -1,13 +1,10 @@
 """`questwalk init`: write the fleet's files into a repository, and overwrite nothing."""
 
 import argparse
-from datetime import UTC, datetime
 
 from pytest_questwalk.files import write_atomic
-from pytest_questwalk.fleet.environment import repository_name
 from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SET_VARIABLE, installed_source, pip_url
-from pytest_questwalk.fleet.lane import all_lanes
-from pytest_questwalk.fleet.scaffold import character_sheets, scaffold
+from pytest_questwalk.fleet.scaffold import fleet_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     source = pip_url(args.source) if args.source else installed_source()
-    owner = (repository_name(args.curriculum) or "maintainers").partition("/")[0]
-    files = scaffold(all_lanes(), source, owner, datetime.now(UTC).date()) | character_sheets(args.curriculum)
+    files = fleet_files(args.curriculum, source)
     for name, content in sorted(files.items()):
         path = args.curriculum / name
         if path.exists() or path.is_symlink():

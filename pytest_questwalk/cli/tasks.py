@@ -6,10 +6,11 @@ from pytest_questwalk.actions import set_output
 from pytest_questwalk.control.tasks import load_tasks, schema
 from pytest_questwalk.files import to_json
 from pytest_questwalk.guard.output import report
+lazy from pytest_questwalk.fleet.scaffold import starter_tasks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("what", nargs="?", choices=["next", "schema"], default="next", help="default: next")
+    parser.add_argument("what", nargs="?", choices=["next", "schema", "starter"], default="next", help="default: next")
     parser.add_argument("--base", metavar="REF", help="read TASKS.yaml at REF (default: the work tree)")
     parser.add_argument(
         "--taken", action="append", default=[], metavar="TEXT", help="open pull requests' titles; skip their tasks"
@@ -20,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.what == "schema":
         print(to_json(schema()), end="")
+        return 0
+    if args.what == "starter":
+        print(starter_tasks(args.curriculum), end="")
         return 0
     tasks = load_tasks(args.curriculum, args.base)
     task = next(iter(tasks.ready(args.taken)), None)

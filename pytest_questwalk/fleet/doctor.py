@@ -20,7 +20,7 @@ from pytest_questwalk.fleet.github.reader import GitHub
 from pytest_questwalk.fleet.github.transport import Transport
 from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SET_VARIABLE, SOURCE_VARIABLE
 from pytest_questwalk.fleet.lane import all_lanes
-from pytest_questwalk.fleet.workflows import workflow_path
+from pytest_questwalk.fleet.workflows import runs_lane, workflow_path
 from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
@@ -109,7 +109,13 @@ def _freeze(root: Path) -> Iterator[Note]:
 
 def _fleet(root: Path) -> Iterator[Note]:
     lanes = all_lanes()
-    absent = [lane.name for lane in lanes if not (root / workflow_path(lane)).exists()]
+    present = {lane.name: read_text(path) for lane in lanes if (path := root / workflow_path(lane)).exists()}
+    foreign = [lane.name for lane in lanes if lane.name in present and not runs_lane(present[lane.name], lane)]
+    absent = [lane.name for lane in lanes if lane.name not in present]
+    if foreign:
+        why = f"these run other code, which a lane's switch would start: {', '.join(foreign)}"
+        yield Note("broken", "workflows", why, "questwalk migrate")
+        return
     if absent:
         which = "any lane" if len(absent) == len(lanes) else ", ".join(absent)
         yield Note("missing", "workflows", f"there is none for {which}", "questwalk init")
@@ -119,8 +125,7 @@ def _fleet(root: Path) -> Iterator[Note]:
         yield Note("ok", "workflows", "every lane has one, and the audit finds nothing")
     variables, note = _variables(root)
     yield note
-    workflows = (read_text(root / workflow_path(lane)) for lane in lanes if lane.name not in absent)
-    if not variables.get(SOURCE_VARIABLE) and any(FROM_VARIABLE in workflow for workflow in workflows):
+    if not variables.get(SOURCE_VARIABLE) and any(FROM_VARIABLE in workflow for workflow in present.values()):
         yield Note("missing", "source", f"the workflows install from {SOURCE_VARIABLE}, which is unset", SET_VARIABLE)
     for lane in lanes:
         states = ["no workflow"] if lane.name in absent else [] if lane.gate else ["needs no switch"]

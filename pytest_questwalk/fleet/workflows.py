@@ -8,23 +8,23 @@ import jinja2
 import yaml
 
 from pytest_questwalk.ai.config import CLAUDE_CODE_PACKAGE, KEY_VARIABLE, OAUTH_VARIABLE
+from pytest_questwalk.control.audit.sources import WORKFLOWS
 from pytest_questwalk.fleet.declaration import TEMPLATES
 from pytest_questwalk.fleet.environment import PUSH_TOKENS
 from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SOURCE_VARIABLE
 from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.relay import RELAY
 
-FOLDER = ".github/workflows"
-
 
 def workflows(lanes: Sequence[Lane], source: str) -> dict[str, str]:
     """Path to content. `source` is the URL from which they install this package."""
     relay = _templates().get_template(f"{RELAY}.yml").render()
-    return {workflow_path(lane): _workflow(lane, source) for lane in lanes} | {f"{FOLDER}/{RELAY}.yml": relay}
+    own = {workflow_path(lane): _workflow(lane, source) for lane in lanes}
+    return own | {f"{WORKFLOWS}/{RELAY}.yml": relay}
 
 
 def workflow_path(lane: Lane) -> str:
-    return f"{FOLDER}/{lane.name}.yml"
+    return f"{WORKFLOWS}/{lane.name}.yml"
 
 
 def runs_lane(text: str, lane: Lane) -> bool:
