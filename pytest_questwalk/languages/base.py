@@ -1,6 +1,7 @@
 """What a language's file provides. It knows no sandbox: it says what to write and type, and reads what came back."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
@@ -28,6 +29,7 @@ type SignKind = Literal[
     "syntax",
     "other-dialect",
     "crash",
+    "stand-in",
     "red-test",
     "denied",
     "needs-root",
@@ -43,6 +45,12 @@ type SignKind = Literal[
 ]
 type Ask = Callable[[Sequence[str], bytes], tuple[int, bytes]]
 """Runs a program in the sandbox with this input. Returns its status, 127 if it is not there, and its output."""
+
+FOLDER = "/tmp/.questwalk"
+"""Where a launch keeps its files."""
+PAGE = "<page>"
+"""The file name under which a cell runs."""
+COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 
 
 class Thing(NamedTuple):
@@ -118,6 +126,17 @@ class Cell(NamedTuple):
     """The last expression's value is shown, as in a notebook."""
     opener: str = ""
     """The command with which the page opened the prompt: `python3 -i app.py`, `sqlite3 shop.db`."""
+    shown: frozenset[int] = frozenset()
+    """The lines of comments that promise a value. The statement beside or above each one prints its value."""
+    alone: bool = False
+    """It runs in an interpreter of its own, with nothing from earlier cells, and leaves them as they were."""
+
+
+class Finished(NamedTuple):
+    output: str
+    status: int | None
+    anew: bool = False
+    """The interpreter started with this cell, so it has no name that an earlier cell bound."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +145,10 @@ class Launch:
 
     command: str
     files: dict[str, bytes] = field(default_factory=dict)
+
+
+def things(kind: ThingKind, names: Iterable[str]) -> frozenset[Thing]:
+    return frozenset(Thing(kind, name) for name in names)
 
 
 def words(text: str) -> frozenset[str]:
@@ -144,6 +167,8 @@ class Language:
     tool: ClassVar[str] = ""
     """The program that `launch` needs."""
     signs: ClassVar[tuple[SignPattern, ...]] = ()
+    frame: ClassVar[str] = ""
+    """A pattern for a place in an error. Each of its alternatives has two groups: the file and the line."""
     rules: ClassVar[tuple[ReadingRule, ...]] = ()
 
     def read(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
@@ -161,13 +186,19 @@ class Language:
         """Whether `launch` could run this code at a terminal."""
         return False
 
+    def is_sketch(self, code: str) -> bool:
+        """Whether the code leaves parts out, as in `connect(...)`, so that a crash proves nothing."""
+        return False
+
     def launch(self, cell: Cell) -> Launch:
         raise NotImplementedError
 
-    def finish(self, output: str, status: int | None) -> tuple[str, int | None]:
+    def finish(self, output: str, status: int | None) -> Finished:
         """A launch's output and status, without what our driver added."""
-        return output, status
+        return Finished(output, status)
 
     def frames(self, output: str) -> list[Frame]:
         """The places that an error names, innermost first."""
-        return []
+        matches = re.finditer(self.frame, COLOUR.sub("", output), re.MULTILINE) if self.frame else ()
+        places = (tuple(filter(None, match.groups())) for match in matches)
+        return [Frame("" if file == PAGE else file, int(line)) for file, line in places]

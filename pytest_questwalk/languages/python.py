@@ -1,13 +1,70 @@
 """Python."""
 
-from pytest_questwalk.languages.base import Language, words
+import re
+lazy import ast
+
+from pytest_questwalk.languages._live import LiveLanguage
+from pytest_questwalk.languages._python_signs import SIGNS
+from pytest_questwalk.languages.base import Cell, Effects, Frame, words
+lazy from pytest_questwalk.languages import _python_effects, _python_syntax, _remarks
+
+MAIN_GUARD = re.compile(r"""^if __name__ *== *["']__main__["']""", re.MULTILINE)
 
 
-class Python(Language):
+class Python(LiveLanguage):
     name = "python"
     labels = words("python py python3 py3 pycon pycon3 python-repl python-console ipython ipython3 doctest")
     suffixes = words("py pyw")
     interpreters = words("python ipython pypy")
+    tool = "python3"
+    driver = "python_driver.py"
+    signs = SIGNS
+    frame = r'^[ |]{0,40}File "([^"\n]{1,500})", line (\d{1,9})|^(\S{1,500}\.py):(\d{1,9}): '
+
+    def effects(self, code: str) -> Effects:
+        tree = _python_syntax.tree_of(code)
+        try:
+            return _python_effects.effects(tree) if tree else Effects()
+        except RecursionError:
+            return Effects()
+
+    def is_program(self, code: str) -> bool:
+        """A main guard alone is also how a page shows the last lines of a file."""
+        imports = re.search(r"^(?:import|from) \w", code, re.MULTILINE)
+        return bool(code.startswith("#!") or (imports and MAIN_GUARD.search(code))) and not self.is_sketch(code)
+
+    def can_try(self, code: str) -> bool:
+        tree = _python_syntax.tree_of(code)
+        return bool(tree and tree.body and not _python_syntax.misplaced(tree))
+
+    def is_sketch(self, code: str) -> bool:
+        if _remarks.leaves_out(code, "#"):
+            return True
+        tree = _python_syntax.tree_of(code) if "..." in code else None
+        return bool(tree and _python_syntax.elides(tree))
+
+    def message(self, cell: Cell) -> bytes:
+        code = _python_syntax.runnable(cell.code)
+        body = tree.body if (tree := _python_syntax.tree_of(code)) else []
+        spans = [(each.lineno - 1, (each.end_lineno or each.lineno) - 1) for each in body]
+        shown = _remarks.shown_rows(cell, spans)
+        if cell.echo and body and isinstance(body[-1], ast.Expr) and not code.rstrip().endswith(";"):
+            shown.add(spans[-1][1])
+        raising = () if cell.session else _remarks.raising_rows(code, spans, "#")
+        fields = {
+            "code": code,
+            "line": cell.line,
+            "folder": cell.folder,
+            "session": cell.session,
+            "alone": cell.alone,
+            "script": next((word for word in cell.opener.split()[1:] if word.endswith(".py")), ""),
+            "shown": [cell.line + row for row in shown],
+            "raising": [cell.line + row for row in raising],
+        }
+        return ascii(fields).encode()
+
+    def frames(self, output: str) -> list[Frame]:
+        return super().frames(output)[::-1]
 
 
 LANGUAGES = (Python(),)

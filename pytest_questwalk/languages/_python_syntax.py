@@ -1,0 +1,55 @@
+"""Parses Python on the host. Nothing is executed."""
+
+import ast
+import functools
+import re
+import textwrap
+import warnings
+
+MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[a-z]|![\w./]|\w+ = [!%]\w|[\w.]+\?\??$).*", re.MULTILINE)
+
+
+def runnable(code: str) -> str:
+    """The code at the left margin, with IPython's own lines left out."""
+    if code[:1] in " \t\n":
+        code = textwrap.dedent(code)
+    return MAGIC.sub(r"\1pass", code) if isinstance(parse(code), SyntaxError) else code
+
+
+def tree_of(code: str) -> ast.Module | None:
+    tree = parse(runnable(code))
+    return tree if isinstance(tree, ast.Module) else None
+
+
+@functools.lru_cache(maxsize=256)
+def parse(code: str) -> ast.Module | SyntaxError:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(code)
+        except SyntaxError as error:
+            return error
+        except (ValueError, RecursionError, MemoryError) as error:
+            return SyntaxError(str(error))
+
+
+def misplaced(tree: ast.Module) -> SyntaxError | None:
+    """What only the compiler refuses, such as a `return` outside any function."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        except SyntaxError as error:
+            return error
+        except RecursionError as error:
+            return SyntaxError(str(error))
+    return None
+
+
+def elides(tree: ast.Module) -> bool:
+    """Whether `...` stands for a value or for statements. In a subscript it is a value of its own."""
+    pending: list[ast.AST] = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Constant) and node.value is ...:
+            return True
+        pending += [node.value] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
+    return False

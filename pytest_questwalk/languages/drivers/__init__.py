@@ -1,0 +1,1 @@
+"""Programs that run a page's cells inside the sandbox."""

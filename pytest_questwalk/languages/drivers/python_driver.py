@@ -1,0 +1,211 @@
+"""Runs a page's Python cells in one namespace. Between cells it stops itself, which gives the shell its prompt.
+
+It runs on the sandbox's Python, and imports as little as it can: it starts once for every page.
+"""
+
+from __future__ import annotations
+
+import __future__
+
+import ast
+import importlib
+import linecache
+import os
+import site
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PAGE = "<page>"
+FOLDER = os.path.dirname(__file__)
+SIGSTOP = 19
+COROUTINE = 0x80
+FUTURES = __future__.annotations.compiler_flag
+DESCRIBE = "import site, sys; print((sys.version_info[:2], sys.executable, sys.prefix, sys.path, site.PREFIXES))"
+
+
+def read(name: str) -> bytes:
+    with open(os.path.join(FOLDER, name), "rb") as file:
+        return file.read()
+
+
+def changed_at(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
+
+
+class Surroundings:
+    """Follows what the shell did since the last cell, and keeps what the cells themselves changed."""
+
+    def __init__(self) -> None:
+        self.exported, self.folder = read("environment"), ""
+        self.path = ["", *sys.path[1:]]
+        sys.path[:] = self.path
+        self.packages = self._packages()
+        self.own_modules: dict[str, tuple[str, int]] = {}
+        self.seen = set(sys.modules)
+
+    def follow(self, folder: str) -> None:
+        if folder != self.folder:
+            os.chdir(folder)
+            self.folder = folder
+        self._follow_variables()
+        if self.packages != self._packages():
+            self._follow_packages()
+        if any(changed_at(file) != then for file, then in self.own_modules.values()):
+            for name in self.own_modules:
+                sys.modules.pop(name, None)
+            self.seen -= self.own_modules.keys()
+            self.own_modules = {}
+        importlib.invalidate_caches()
+
+    def note_modules(self) -> None:
+        """The learner's own modules are imported afresh once the page has edited one."""
+        for name in sys.modules.keys() - self.seen:
+            self.seen.add(name)
+            file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+            if isinstance(file, str) and file.startswith(self.folder) and "-packages/" not in file:
+                self.own_modules[name] = (file, changed_at(file))
+
+    def _follow_variables(self) -> None:
+        now = read("environment")
+        if now != self.exported:
+            old, new = (set(text.split(b"\0")) for text in (self.exported, now))
+            for entry in old - new:
+                os.environb.pop(entry.partition(b"=")[0], None)
+            os.environb.update(entry.partition(b"=")[::2] for entry in new - old)
+            self.exported = now
+
+    def _packages(self) -> list[object]:
+        folders = [*site.getsitepackages(), site.getusersitepackages()]
+        return [os.environ.get("PATH"), os.environ.get("PYTHONPATH"), *map(changed_at, folders)]
+
+    def _follow_packages(self) -> None:
+        """Take the packages that `python3` would have now: a venv was activated, or something was installed."""
+        import subprocess
+
+        said = subprocess.run(["/usr/bin/env", "python3", "-c", DESCRIBE], capture_output=True, text=True).stdout
+        if said:
+            version, sys.executable, sys.prefix, path, site.PREFIXES = ast.literal_eval(said.splitlines()[-1])
+            if version != sys.version_info[:2]:
+                os.execv(sys.executable, [sys.executable, __file__])
+            sys.path[:] = [entry for entry in sys.path if entry not in self.path] + path
+            self.path = path
+            for entry in path:
+                if entry.endswith("-packages"):
+                    site.addsitedir(entry)  # an editable install may be an import hook
+        self.packages = self._packages()
+
+
+class Interpreter:
+    def __init__(self) -> None:
+        self.driver = sys.modules["__main__"]
+        sys.modules["__main__"] = type(sys)("__main__")
+        self.names = vars(sys.modules["__main__"])
+        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self.lines: list[str] = []
+        self.loop: Any = None
+
+    def run(self, cell: dict[str, Any]) -> int:
+        try:
+            self._prepare(cell)
+            for statement in self._parse(cell):
+                self._run_statement(statement, cell)
+        except SystemExit as stop:
+            if stop.code is None or isinstance(stop.code, int):
+                return (stop.code or 0) % 256
+            print(stop.code, file=sys.stderr)
+            return 1
+        except BaseException as error:
+            report(error)
+            return 130 if isinstance(error, KeyboardInterrupt) else 1
+        return 0
+
+    def _prepare(self, cell: dict[str, Any]) -> None:
+        code = cell["code"]
+        if cell["script"] and not self.lines:
+            self.names["__file__"] = os.path.abspath(cell["script"])
+            sys.path.insert(0, os.path.dirname(self.names["__file__"]))
+            self.lines.append("\n")
+            with open(cell["script"], "rb") as file:
+                exec(compile(file.read(), cell["script"], "exec", dont_inherit=True), self.names)
+        if "__file__" in code:
+            self.names.setdefault("__file__", os.path.abspath("main.py"))
+        if "display(" in code:
+            self.names.setdefault("display", sys.displayhook)
+        if "multiprocessing" in code or "ProcessPool" in code:
+            # A spawned worker would look for the cell's functions in a file. The page may still choose a method.
+            from multiprocessing import context
+
+            vars(context)["_default_context"]._default_context = context.ForkContext()
+
+    def _parse(self, cell: dict[str, Any]) -> list[ast.stmt]:
+        above, rows = cell["line"] - 1, [row + "\n" for row in cell["code"].split("\n")]
+        self.lines += ["\n"] * (above - len(self.lines))
+        self.lines[above : above + len(rows)] = rows
+        linecache.cache[PAGE] = (0, None, self.lines, PAGE)
+        return ast.parse("\n" * above + "".join(rows), PAGE).body
+
+    def _run_statement(self, statement: ast.stmt, cell: dict[str, Any]) -> None:
+        shown = statement.end_lineno in cell["shown"]
+        echoed = cell["session"] or (shown and isinstance(statement, ast.Expr))
+        try:
+            self._execute(ast.Interactive([statement]) if echoed else ast.Module([statement], []))
+        except Exception as error:
+            if statement.end_lineno not in cell["raising"] or isinstance(error, (NameError, ImportError)):
+                raise
+            print(f"{type(error).__name__}: {error}")
+        else:
+            if shown and isinstance(statement, ast.Assign):
+                sys.displayhook(eval(ast.unparse(statement.targets[0]), self.names))
+
+    def _execute(self, tree: ast.Interactive | ast.Module) -> None:
+        mode = "single" if isinstance(tree, ast.Interactive) else "exec"
+        code = compile(tree, PAGE, mode, self.flags, dont_inherit=True)
+        self.flags |= code.co_flags & FUTURES
+        result = eval(code, self.names)
+        if code.co_flags & COROUTINE:
+            import asyncio
+
+            self.loop = self.loop or asyncio.new_event_loop()
+            self.loop.run_until_complete(result)
+
+
+def report(error: BaseException) -> None:
+    import traceback
+
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code.co_filename != PAGE:
+        trace = trace.tb_next
+    print(end="", file=sys.__stdout__, flush=True)
+    if not trace:
+        print("Traceback (most recent call last):", file=sys.__stderr__)
+    traceback.print_exception(type(error), error, trace, file=sys.__stderr__)
+
+
+def main() -> None:
+    surroundings, interpreter, process, anew = Surroundings(), Interpreter(), os.getpid(), 1
+    sys.argv = [""]
+    while True:
+        cell = ast.literal_eval(read("cell").decode())
+        surroundings.follow(cell["folder"])
+        status = interpreter.run(cell)
+        for stream in (sys.stdout, sys.stderr):
+            if not getattr(stream, "closed", True):
+                stream.flush()
+        if os.getpid() != process:  # the cell forked
+            os._exit(status)
+        surroundings.note_modules()
+        os.write(2, b"\x1b]7771;%d;%d\a" % (status, anew))
+        if cell["alone"]:
+            os._exit(status)
+        anew = 0
+        os.kill(process, SIGSTOP)
+
+
+if __name__ == "__main__":
+    main()
