@@ -7,11 +7,8 @@ from tree_sitter import Node
 
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, VARIABLES, declared, imports, used_names
 from pytest_questwalk.languages._remarks import raising_rows, shown_rows
-from pytest_questwalk.languages._tree import descend, statements, text
+from pytest_questwalk.languages._tree import Edit, descend, edited, last_token, replace, spans, statements, text
 from pytest_questwalk.languages.base import Cell
-
-type Edit = tuple[int, int, str]
-"""A range of bytes, and what takes its place."""
 
 
 def can_run(root: Node) -> bool:
@@ -27,21 +24,21 @@ def can_run(root: Node) -> bool:
 
 def rewritten(root: Node, cell: Cell, *, typed: bool) -> str:
     top = statements(root)
-    spans = [(node.start_point.row, node.end_point.row) for node in top]
-    shown, raising = shown_rows(cell, spans), raising_rows(cell.code, spans, "//")
+    rows = spans(top)
+    shown, raising = shown_rows(cell, rows), raising_rows(cell.code, rows, "//")
     if (cell.echo or cell.session) and top and top[-1].type == "expression_statement":
-        shown.add(spans[-1][1])
+        shown.add(rows[-1][1])
     values = used_names(root) if typed else None
     counts = Counter(name for statement in top for name in declared(statement))
     edits = [edit for node in descend(root) for edit in _module_syntax(node)]
-    for statement, (_, row) in zip(top, spans, strict=True):
+    for statement, (_, row) in zip(top, rows, strict=True):
         if statement.type == "import_statement":
-            edits.append(_replace(statement, _import(statement, values)))
+            edits.append(replace(statement, _import(statement, values)))
         else:
             repeated = any(counts[name] > 1 for name in declared(statement))
             edits += _statement(statement, shown=row in shown, raises=row in raising, repeated=repeated)
     accessors = ",".join(f"{name}:[()=>{name},__qw=>{name}=__qw]" for name in counts)
-    return f"__qw.bind({{{accessors}}});{_apply(cell.code, edits)}"
+    return f"__qw.bind({{{accessors}}});{edited(cell.code, edits)}"
 
 
 def _is_slice(statement: Node) -> bool:
@@ -56,11 +53,11 @@ def _is_slice(statement: Node) -> bool:
 
 def _module_syntax(node: Node) -> list[Edit]:
     if node.type == "hash_bang_line":
-        return [_replace(node, "")]
+        return [replace(node, "")]
     if node.type == "meta_property" and text(node) == "import.meta":
-        return [_replace(node, "__qw.meta")]
+        return [replace(node, "__qw.meta")]
     if node.type == "import" and node.parent and node.parent.type == "call_expression":
-        return [_replace(node, "__qw.import")]
+        return [replace(node, "__qw.import")]
     return []
 
 
@@ -83,37 +80,24 @@ def _is_source(string: Node) -> bool:
 
 
 def _statement(statement: Node, *, shown: bool, raises: bool, repeated: bool) -> list[Edit]:
-    start, end, edits = statement.start_byte, statement.end_byte, list[Edit]()
+    start, end, edits = statement.start_byte, last_token(statement).end_byte, list[Edit]()
     if statement.type == "export_statement":
         value = statement.child_by_field_name("value")
         inner = statement.child_by_field_name("declaration") or value
         if not inner:
-            return [_replace(statement, "")]
+            return [replace(statement, "")]
         edits.append((start, inner.start_byte, "module.exports=" if value else ""))
         statement = inner
     if raises and (statement.type in VARIABLES or statement.type == "expression_statement"):
         edits += [(start, start, ";try{"), (end, end, "}catch(error){__qw.raised(error)}")]
         shown = shown and statement.type == "expression_statement"
     if statement.type == "lexical_declaration" and (raises or repeated):
-        edits.append(_replace(statement.children[0], "var"))
+        edits.append(replace(statement.children[0], "var"))
     if statement.type == "class_declaration" and repeated:
         edits += [(start, start, f";var {declared(statement)[0]}="), (end, end, ";")]
     if shown and statement.type == "expression_statement":
-        after = statement.children[0].end_byte
+        after = last_token(statement.children[0]).end_byte
         edits = [(after, after, "));"), *edits, (start, start, ";__qw.show((")]
     elif shown and statement.type in VARIABLES and len(names := declared(statement)) == 1:
         edits.append((end, end, f";__qw.show({names[0]});"))
     return edits
-
-
-def _replace(node: Node, replacement: str) -> Edit:
-    return node.start_byte, node.end_byte, replacement
-
-
-def _apply(code: str, edits: list[Edit]) -> str:
-    source, parts, done = code.encode(errors="replace"), list[bytes](), 0
-    for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
-        if start >= done:
-            parts += [source[done:start], replacement.encode(), b"\n" * source.count(b"\n", start, end)]
-            done = end
-    return b"".join([*parts, source[done:]]).decode()

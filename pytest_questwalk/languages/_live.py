@@ -3,6 +3,7 @@
 import functools
 import re
 from typing import ClassVar
+lazy import json
 lazy from pathlib import Path
 
 from pytest_questwalk.languages.base import FOLDER, Cell, Finished, Language, Launch
@@ -13,16 +14,23 @@ END_MARK = re.compile(r"\x1b\]7771;(\d{1,3});([01])\a")
 class LiveLanguage(Language):
     driver: ClassVar[str]
     """A file of drivers/. It runs the file `cell` beside it, prints the end mark and stops itself."""
+    driver_runs_on: ClassVar[str] = ""
+    """If not on `tool`."""
 
-    def message(self, cell: Cell) -> bytes:
-        """The cell, as the driver reads it."""
+    def message(self, cell: Cell) -> dict[str, object]:
+        """What the driver is told of the cell, beside its line, its folder and whether it runs alone."""
         raise NotImplementedError
+
+    def encode(self, message: dict[str, object]) -> str:
+        return json.dumps(message)
 
     def launch(self, cell: Cell) -> Launch:
         folder = f"{FOLDER}/alone" if cell.alone else FOLDER
         files = {f"{folder}/{name}": _driver_file(name) for name in ("resume.sh", self.driver)}
-        command = f". {folder}/resume.sh {self.tool} {folder}/{self.driver} && :"  # a stop must not trip `set -e`
-        return Launch(command, files | {f"{folder}/cell": self.message(cell)})
+        message = {"line": cell.line, "folder": cell.folder, "alone": cell.alone} | self.message(cell)
+        files[f"{folder}/cell"] = self.encode(message).encode()
+        resume = f". {folder}/resume.sh {self.driver_runs_on or self.tool} {folder}/{self.driver}"
+        return Launch(f"{resume} && :", files)  # a stop must not trip `set -e`
 
     def finish(self, output: str, status: int | None) -> Finished:
         if mark := END_MARK.search(output):

@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterator
 import tree_sitter
 from tree_sitter import Node
 
+type Edit = tuple[int, int, str]
+"""A range of bytes, and what takes its place."""
+
 
 @functools.cache
 def _grammar(name: str) -> tree_sitter.Language:
@@ -36,3 +39,28 @@ def descend(root: Node, enters: Callable[[Node], bool] = bool) -> Iterator[Node]
 
 def statements(root: Node) -> list[Node]:
     return [node for node in root.named_children if not node.is_extra and node.type != "hash_bang_line"]
+
+
+def last_token(node: Node) -> Node:
+    """A statement's node may take in the comments after it."""
+    while children := [child for child in node.children if not child.is_extra]:
+        node = children[-1]
+    return node
+
+
+def spans(nodes: list[Node]) -> list[tuple[int, int]]:
+    return [(node.start_point.row, last_token(node).end_point.row) for node in nodes]
+
+
+def replace(node: Node, replacement: str) -> Edit:
+    return node.start_byte, node.end_byte, replacement
+
+
+def edited(code: str, edits: list[Edit]) -> str:
+    """Every line keeps its number. Insertions at one place keep their order."""
+    source, parts, done = code.encode(errors="replace"), list[bytes](), 0
+    for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
+        if start >= done:
+            parts += [source[done:start], replacement.encode(), b"\n" * source.count(b"\n", start, end)]
+            done = end
+    return b"".join([*parts, source[done:]]).decode()

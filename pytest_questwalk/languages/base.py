@@ -167,9 +167,15 @@ class Language:
     tool: ClassVar[str] = ""
     """The program that `launch` needs."""
     signs: ClassVar[tuple[SignPattern, ...]] = ()
+    shape: ClassVar[str] = ""
+    """A pattern for a line that only this language has."""
     frame: ClassVar[str] = ""
     """A pattern for a place in an error. Each of its alternatives has two groups: the file and the line."""
     rules: ClassVar[tuple[ReadingRule, ...]] = ()
+
+    def recognises(self, code: str) -> bool:
+        """Whether a block with no label is plainly in this language, even if it has a syntax error."""
+        return bool(self.shape and re.search(self.shape, code, re.MULTILINE))
 
     def read(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         """The faults of each source. Fragments, templates and placeholders have none."""

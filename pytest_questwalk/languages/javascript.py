@@ -2,13 +2,12 @@
 
 import re
 from typing import ClassVar
-lazy import json
 
 lazy from tree_sitter import Node
 
 from pytest_questwalk.languages._javascript_signs import SIGNS
 from pytest_questwalk.languages._live import LiveLanguage
-from pytest_questwalk.languages.base import Cell, Effects, words
+from pytest_questwalk.languages.base import Cell, Effects, SignPattern, words
 lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _remarks, _tree
 
 
@@ -19,8 +18,12 @@ class JavaScript(LiveLanguage):
     interpreters = words("node nodejs")
     tool = "node"
     driver = "node_driver.cjs"
-    signs = SIGNS
-    frame = r"(?:^|[ (])(?:file://)?(<page>|/[^\s:()?]{1,300}\.[cm]?[jt]s)(?:\?\d{1,9})?:(\d{1,9})(?::\d{1,9}\)?(?: \{)?)?\r?$"
+    signs: ClassVar[tuple[SignPattern, ...]] = SIGNS
+    shape = r"""^(?:(?:const|let|var) .{1,200} = require\(|import .{1,200} from ["']|export default |console\.log\()"""
+    frame = (
+        r"(?:^|[ (])(?:file://)?(<page>|/[^\s:()?]{1,300}\.[cm]?[jt]s)(?:\?\d{1,9})?"
+        r":(\d{1,9})(?::\d{1,9}\)?(?: \{)?)?\r?$"
+    )
     typed: ClassVar[bool] = False
 
     def tree(self, code: str) -> Node:
@@ -41,10 +44,8 @@ class JavaScript(LiveLanguage):
     def is_sketch(self, code: str) -> bool:
         return _remarks.leaves_out(code, "//") or bool(re.search(r"^declare ", code, re.MULTILINE))
 
-    def message(self, cell: Cell) -> bytes:
-        code = _javascript_cell.rewritten(self.tree(cell.code), cell, typed=self.typed)
-        fields = {"code": code, "line": cell.line, "folder": cell.folder, "alone": cell.alone, "typed": self.typed}
-        return json.dumps(fields).encode()
+    def message(self, cell: Cell) -> dict[str, object]:
+        return {"code": _javascript_cell.rewritten(self.tree(cell.code), cell, typed=self.typed), "typed": self.typed}
 
 
 LANGUAGES = (JavaScript(),)

@@ -19,6 +19,11 @@ class Python(LiveLanguage):
     tool = "python3"
     driver = "python_driver.py"
     signs = SIGNS
+    shape = (
+        r"^ {0,16}(?:from [\w.]{1,200} import [\w(*]|import [a-z_][\w.]{0,80}(?: as \w{1,40}|(?:, [\w.]{1,80}){0,9})$"
+        r"|(?:async )?def \w{1,80}\(.{0,300}\)(?: -> .{1,100})?:$|class \w{1,80}(?:\(.{0,200}\))?:$)"
+        r"|^print\(.{0,300}\)$"
+    )
     frame = r'^[ |]{0,40}File "([^"\n]{1,500})", line (\d{1,9})|^(\S{1,500}\.py):(\d{1,9}): '
 
     def effects(self, code: str) -> Effects:
@@ -43,7 +48,7 @@ class Python(LiveLanguage):
         tree = _python_syntax.tree_of(code) if "..." in code else None
         return bool(tree and _python_syntax.elides(tree))
 
-    def message(self, cell: Cell) -> bytes:
+    def message(self, cell: Cell) -> dict[str, object]:
         code = _python_syntax.runnable(cell.code)
         body = tree.body if (tree := _python_syntax.tree_of(code)) else []
         spans = [(each.lineno - 1, (each.end_lineno or each.lineno) - 1) for each in body]
@@ -51,17 +56,17 @@ class Python(LiveLanguage):
         if cell.echo and body and isinstance(body[-1], ast.Expr) and not code.rstrip().endswith(";"):
             shown.add(spans[-1][1])
         raising = () if cell.session else _remarks.raising_rows(code, spans, "#")
-        fields = {
+        return {
             "code": code,
-            "line": cell.line,
-            "folder": cell.folder,
             "session": cell.session,
-            "alone": cell.alone,
             "script": next((word for word in cell.opener.split()[1:] if word.endswith(".py")), ""),
             "shown": [cell.line + row for row in shown],
             "raising": [cell.line + row for row in raising],
         }
-        return ascii(fields).encode()
+
+    def encode(self, message: dict[str, object]) -> str:
+        """Importing json would slow the driver's start."""
+        return ascii(message)
 
     def frames(self, output: str) -> list[Frame]:
         return super().frames(output)[::-1]

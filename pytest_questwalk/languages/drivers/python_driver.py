@@ -4,7 +4,6 @@ It runs on the sandbox's Python, and imports as little as it can: it starts once
 """
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -148,7 +147,8 @@ class Interpreter:
         self.lines += ["\n"] * (above - len(self.lines))
         self.lines[above : above + len(rows)] = rows
         linecache.cache[PAGE] = (0, None, self.lines, PAGE)
-        return ast.parse("\n" * above + "".join(rows), PAGE).body
+        code: str = "\n" * above + "".join(rows)
+        return ast.parse(code, PAGE).body
 
     def _run_statement(self, statement: ast.stmt, cell: dict[str, Any]) -> None:
         shown = statement.end_lineno in cell["shown"]
