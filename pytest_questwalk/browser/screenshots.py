@@ -12,13 +12,17 @@ from pytest_questwalk.browser.camera import Camera
 from pytest_questwalk.browser.chromium import Chromium, first_line, picture, several_at_once
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.evidence.store import SealedRun
-from pytest_questwalk.files import to_json, write_atomic
-from pytest_questwalk.report.site import Picture, latest_walks, page_count, remove_outdated
+from pytest_questwalk.files import read_json, to_json, write_atomic
+from pytest_questwalk.outputs import check_output, hide_from_git, starts_as, write_output
+from pytest_questwalk.report.site import Picture, latest_walks, page_count
 from pytest_questwalk.report.templating import render
 from pytest_questwalk.report.transcript import transcript
-from pytest_questwalk.report.wording import file_key, title_of
+from pytest_questwalk.report.wording import KEYED_FILES, file_key, title_of
 
 SCREENSHOTS = "screenshots"
+MANIFEST = f"{SCREENSHOTS}/manifest.json"
+OUR_MANIFEST = rb'\{\s*"base_url": [^\n]*\s*"captured"'
+PICTURES = f"*/{KEYED_FILES}-*.png"
 JOBS = 3
 # Time and bytes go with the pixels, and a long page has ten screens or more, which its view in the report shows anyway.
 MOST_WHOLE_PAGES = 30
@@ -63,6 +67,10 @@ class Album(Struct):
     captured: list[Captured] = []
     failures: list[Failure] = []
 
+    @property
+    def files(self) -> set[str]:
+        return {shot.file for captured in self.captured for shot in captured.shots}
+
     def pictures(self) -> dict[str, list[Picture]]:
         return {
             captured.page: [Picture(f"{SCREENSHOTS}/{shot.file}", shot.label) for shot in captured.shots]
@@ -90,8 +98,10 @@ def take_screenshots(
     runs: Sequence[SealedRun], reports: Path, base_url: str | None, on_quest: Callable[[int], None] = lambda _: None
 ) -> Album:
     """A picture that cannot be taken is listed, and stops no other. `on_quest` gets the number done so far."""
-    folder, album = reports / SCREENSHOTS, Album(base_url)
+    folder, manifest, album = reports / SCREENSHOTS, reports / MANIFEST, Album(base_url)
     whole = page_count(runs) <= MOST_WHOLE_PAGES
+    check_output(manifest, OUR_MANIFEST)
+    earlier = read_json(manifest, Album).files if starts_as(manifest, OUR_MANIFEST) else set()
 
     async def photograph(quest: Quest) -> None:
         captured, problems = Captured(quest.page, title_of(quest), quest.permalink), set()
@@ -110,8 +120,8 @@ def take_screenshots(
         camera = Camera(chromium, base_url)
         chromium.run(several_at_once(JOBS, photograph, latest_walks(runs)))
     album.captured.sort(key=lambda captured: captured.page)
-    current = {folder / shot.file for captured in album.captured for shot in captured.shots}
-    for kind in ("session", "pages", "built"):
-        remove_outdated(folder / kind, current)
-    write_atomic(folder / "manifest.json", to_json(album))
+    for outdated in {folder / file for file in earlier - album.files} & set(folder.glob(PICTURES)):
+        outdated.unlink(missing_ok=True)
+    write_output(manifest, to_json(album), OUR_MANIFEST)
+    hide_from_git(reports, MANIFEST, f"{SCREENSHOTS}/{PICTURES}")
     return album

@@ -6,12 +6,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pytest_questwalk.browser.canary.config import CONFIG_FILE, CanaryConfig, load_config
-from pytest_questwalk.browser.canary.crawler import crawl, write_findings
+from pytest_questwalk.browser.canary.crawler import OUR_FINDINGS, crawl, write_findings
 from pytest_questwalk.browser.canary.findings import Crawl
 from pytest_questwalk.browser.canary.links import MAX_LINKS
-from pytest_questwalk.browser.canary.triage import group, is_theme, routes_with, triage, worst
+from pytest_questwalk.browser.canary.triage import OUR_TRIAGE, group, is_theme, routes_with, triage, worst
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import to_json, write_atomic
+from pytest_questwalk.files import to_json
+from pytest_questwalk.outputs import check_output, write_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,9 +30,11 @@ def run(args: argparse.Namespace) -> int:
     else:
         findings_file = _inside(args.curriculum, config.output.findings)
         candidates_file = _inside(args.curriculum, config.output.candidates)
+    check_output(findings_file, OUR_FINDINGS)
+    check_output(candidates_file, OUR_TRIAGE)
     result = crawl(config, args.base_url)
     write_findings(result, findings_file)
-    write_atomic(candidates_file, to_json(triage(result, config)))
+    write_output(candidates_file, to_json(triage(result, config)), OUR_TRIAGE)
     _print_findings(result, config)
     if result.unchecked:
         raise QuestwalkError(f"could not check {result.base_url}: " + "; ".join(result.unchecked))

@@ -1,22 +1,22 @@
 """Writes the HTML report: `index.html`, and a view of each quest in `walked/`."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.evidence.store import SealedRun
-from pytest_questwalk.files import write_atomic
+from pytest_questwalk.outputs import check_output, hide_from_git, starts_as, write_output
 from pytest_questwalk.report.masking import masked
 from pytest_questwalk.report.overview import Overview
 from pytest_questwalk.report.quest_map import quest_map
 from pytest_questwalk.report.templating import render
 from pytest_questwalk.report.trend import read_trend
-from pytest_questwalk.report.wording import file_key
+from pytest_questwalk.report.wording import KEYED_FILES, file_key
 
 VIEWS = "walked"
-OUR_FILE = re.compile(r".+-[0-9a-f]{8}(-[a-z0-9-]+\.png|\.html)")
+INDEX = "index.html"
+OUR_PAGE = r"\s*<!doctype html>.*? · questwalk</title>".encode()
 
 
 @dataclass(frozen=True)
@@ -49,22 +49,18 @@ def write_report(
     runs: Sequence[SealedRun], root: Path, folder: Path, pictures: dict[str, list[Picture]] | None = None
 ) -> Path:
     """`pictures` is by page. Returns the path of `index.html`."""
-    overview = Overview([sealed.run for sealed in runs])
-    views = []
+    index, overview, views = folder / INDEX, Overview([sealed.run for sealed in runs]), set()
+    check_output(index, OUR_PAGE)
     for sealed, quest in newest_first(runs):
         if quest.page not in overview.rows:
-            views.append(folder / VIEWS / f"{file_key(quest.page)}.html")
+            views.add(view := folder / VIEWS / f"{file_key(quest.page)}.html")
             shots = (pictures or {}).get(quest.page, [])
-            write_atomic(views[-1], render("quest.html", quest=quest, run=sealed.run, pictures=shots))
+            write_output(view, render("quest.html", quest=quest, run=sealed.run, pictures=shots), OUR_PAGE)
         overview.add(quest)
-    index = folder / "index.html"
-    write_atomic(index, render("index.html", overview=overview, map=quest_map(overview, root), trend=read_trend(root)))
-    remove_outdated(folder / VIEWS, set(views))
+    html = render("index.html", overview=overview, map=quest_map(overview, root), trend=read_trend(root))
+    write_output(index, html, OUR_PAGE)
+    hide_from_git(folder, INDEX, f"{VIEWS}/{KEYED_FILES}.html")
+    for outdated in set(folder.glob(f"{VIEWS}/{KEYED_FILES}.html")) - views:
+        if starts_as(outdated, OUR_PAGE):
+            outdated.unlink(missing_ok=True)
     return index
-
-
-def remove_outdated(folder: Path, current: Collection[Path]) -> None:
-    """Files of earlier reports go. Only names of our own making are touched."""
-    for path in folder.glob("*"):
-        if OUR_FILE.fullmatch(path.name) and path not in current:
-            path.unlink(missing_ok=True)

@@ -18,6 +18,9 @@ VERDICT_WORDS: dict[Verdict, str] = {
 }
 """The worst comes first."""
 
+KEYED_FILES = "*-" + "[0-9a-f]" * 8
+"""A glob for whatever `file_key` gives."""
+
 OUTCOME_MARKS = {"passed": "✓", "failed": "✗", "doubted": "?", "blocked": "!", "skipped": "∅"}
 
 

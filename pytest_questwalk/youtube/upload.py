@@ -8,11 +8,20 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pytest_questwalk.browser.settings import load_browser_settings, page_address
-from pytest_questwalk.browser.video.manifest import MANIFEST, SCHEMA_VERSION, Failure, Video, file_hash, read_manifest
+from pytest_questwalk.browser.video.manifest import (
+    MANIFEST,
+    OUR_RECORD,
+    SCHEMA_VERSION,
+    Failure,
+    Video,
+    file_hash,
+    read_manifest,
+)
 from pytest_questwalk.browser.video.subject import Subject
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import read_json, to_json, write_atomic
+from pytest_questwalk.outputs import check_output, hide_from_git, write_output
 from pytest_questwalk.report.masking import masked
 from pytest_questwalk.report.wording import commands_run
 from pytest_questwalk.youtube.catalog import Upload, catalog_key, read_catalog
@@ -20,6 +29,7 @@ from pytest_questwalk.youtube.client import YouTube, YouTubeError
 from pytest_questwalk.youtube.metadata import snippet
 
 UPLOADS = "uploads.json"
+PLAN = "upload-plan.json"
 Privacy = Literal["unlisted", "private", "public"]
 
 
@@ -54,6 +64,7 @@ class Uploads(Struct, kw_only=True):
 
 
 def read_uploads(folder: Path) -> Uploads:
+    check_output(folder / UPLOADS, OUR_RECORD)
     return read_json(folder / UPLOADS, Uploads) if (folder / UPLOADS).exists() else Uploads()
 
 
@@ -85,7 +96,8 @@ def plan_uploads(
         else:
             words = snippet(subject, video, site, page_address(manifest.base_url, subject.quest))
             plan.items.append(_item(subject, video, words, privacy))
-    write_atomic(folder / "upload-plan.json", to_json(plan))
+    write_output(folder / PLAN, to_json(plan), OUR_RECORD)
+    hide_from_git(folder, PLAN, UPLOADS)
     return plan
 
 

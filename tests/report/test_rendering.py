@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_questwalk.evidence.records import Quest, Step
-from pytest_questwalk.report.article import render_article
+from pytest_questwalk.report.article import Block, Title, inline, parts_of
 from pytest_questwalk.report.colours import coloured
+from pytest_questwalk.report.folding import folded_rows
 from pytest_questwalk.report.highlight import highlighted_lines
-from pytest_questwalk.report.transcript import without_middle
+from pytest_questwalk.report.transcript import diff_lines, without_middle
 from pytest_questwalk.sandbox.terminal_text import visible
 
 TERMINAL = ["a", "<b>", "&", " ", "\n", "\r", "\r\n", "\x1b[31m", "\x1b[m", "\x1b[38;5;9;1m", "\x1b[2K", "\x1b]0;t\a"]
@@ -34,11 +35,15 @@ def text_of(html):
     return unescape(re.sub(r"</?span[^>]*>", "", str(html)))
 
 
-def drawn(source, *first_lines):
+def parts(source, *first_lines):
     steps = [Step(lines=(line, line), action="run", status="passed", reason="") for line in first_lines]
-    quest = Quest(page="a.md", verdict="pass", steps=steps, source=source, title="Title")
-    html = render_article(quest, lambda block: f"[{block.step.lines[0] if block.step else '-'}:{block.code.strip()}]")
-    return str(html).replace("\n", "")
+    return parts_of(Quest(page="a.md", verdict="pass", steps=steps, source=source, title="Title"))
+
+
+def sketch(part):
+    if isinstance(part, Block):
+        return f"[{part.number or '-'}:{part.code.text.strip() if part.code else ''}]"
+    return f"h{part.level} {part.text}" if isinstance(part, Title) else part.text
 
 
 @given(st.lists(st.sampled_from(TERMINAL)).map("".join))
@@ -65,15 +70,32 @@ def test_a_long_output_loses_its_middle():
 
 @given(st.lists(st.sampled_from(MARKDOWN), max_size=25).map("".join), st.sets(st.integers(1, 9)))
 def test_each_step_is_drawn_once_whatever_the_page(source, lines):
-    html = drawn(source, *sorted(lines))
-    assert sorted(map(int, re.findall(r"\[(\d):", html))) == sorted(lines)
-    assert "<script" not in html
+    drawn = [part.step.lines[0] for part in parts(source, *sorted(lines)) if isinstance(part, Block) and part.step]
+    assert drawn == sorted(lines)
+
+
+@given(st.lists(st.sampled_from(["`", "**", "*", "<b>", "&", "a", " "])).map("".join))
+def test_prose_gets_no_markup_but_code_and_bold(text):
+    html = re.sub(r"</?(?:code|strong)>", "", str(inline(text)))
+    assert "<" not in html
+    assert re.sub("[`*]", "", unescape(html)) == re.sub("[`*]", "", text)
 
 
 def test_steps_stand_where_the_page_has_them():
     source = (
         '---\na: 1\n---\n# Title\n\nRun `ls`, then é.\n\n=== "Linux"\n\n    ```sh\n    pwd\n    ```\n\n```\nout\n```\n'
     )
-    assert drawn(source, 6, 10) == (
-        '<p>Run <code>ls</code>, then é.</p>[6:]<h2 class="size6">Linux</h2>[10:pwd][-:out]'
-    )
+    assert list(map(sketch, parts(source, 6, 10))) == ["Run `ls`, then é.", "[1:]", "h2 Linux", "[2:pwd]", "[-:out]"]
+
+
+@given(st.integers(0, 400), st.sets(st.integers(0, 400), max_size=3))
+def test_folding_keeps_every_row_and_shows_each_fault(count, faults):
+    stretches = folded_rows(count, faults)
+    shown = {row for is_folded, rows in stretches for row in rows if not is_folded}
+    assert [row for _, rows in stretches for row in rows] == list(range(count))
+    assert faults & set(range(count)) <= shown
+    assert len(shown) <= 20 * (len(faults) or 1) + 5
+
+
+def test_a_diff_has_no_blank_lines_but_those_that_differ():
+    assert diff_lines("@@ -1 +1 @@\r\n \r\n-a\r\n\r\n+b\r\n+\n") == ["-a", "+b", "+"]

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.walked import quest_of, seal, typed
 
 
@@ -16,11 +18,11 @@ def test_changed_evidence_gets_no_report(project):
 
 
 def test_a_new_report_replaces_the_old_and_leaves_the_seals_and_other_files(project):
-    own = project.write("reports/walked/notes.html", "mine")
+    own = project.write("reports/walked/notes-20270108.html", "mine")
     for page in ("old.md", "new.md"):
         seal(project, quest_of(page, typed("true")))
         assert project.questwalk("report", "reports", "--no-screenshots").returncode == 0
-    assert (list(views(project)), own.exists()) == (["new"], True)
+    assert (sorted(views(project)), own.exists()) == (["new", "notes"], True)
     assert project.questwalk("verify", "reports").returncode == 0
 
 
@@ -48,3 +50,32 @@ def test_a_broken_ledger_or_a_missing_browser_is_named_and_costs_no_report(proje
     assert done.returncode == 0
     assert "apt install chromium" in done.stdout
     assert "ledger.json:2: broken JSON" in project.read("reports/index.html")
+
+
+@pytest.mark.parametrize(
+    ("name", "argv"),
+    [
+        ("reports/index.html", ["report", "reports"]),
+        ("reports/screenshots/manifest.json", ["report", "reports"]),
+        ("reports/videos/manifest.json", ["video"]),
+        ("reports/videos/uploads.json", ["video", "--apply"]),
+        ("out/findings.jsonl", ["crawl", "--out=out"]),
+        ("out/upstream-candidates.json", ["crawl", "--out=out"]),
+    ],
+)
+def test_a_file_of_the_users_is_never_replaced(project, name, argv):
+    seal(project, quest_of("a.md", typed("true")))
+    project.write(name, '{"run": "mine"}')
+    done = project.questwalk(*argv)
+    assert (done.returncode, project.read(name)) == (2, '{"run": "mine"}')
+    assert f"{name}: questwalk did not write this file" in done.stderr
+
+
+def test_the_report_passes_by_another_tools_results_and_stays_out_of_git(project):
+    project.write("reports/perf/run.json", '{"requests": 3}')
+    project.write("a.md", quest_of("a.md").source)
+    project.commit()
+    seal(project, quest_of("a.md"))
+    assert project.questwalk("report", "reports", "--no-screenshots").returncode == 0
+    project.write("reports/walked/notes.html", "mine")
+    assert project.git("status", "--porcelain", "-uall") == "?? reports/walked/notes.html"

@@ -11,9 +11,10 @@ from pytest_questwalk.browser.canary.links import MAX_LINKS, broken_links, links
 from pytest_questwalk.browser.chromium import Chromium, several_at_once
 from pytest_questwalk.browser.settings import site_address
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import write_atomic
+from pytest_questwalk.outputs import write_output
 
 JOBS = 8
+OUR_FINDINGS = rb'\s*(?:\Z|\{[^\n]*"route")'
 
 
 def crawl(config: CanaryConfig, base_url: str | None = None, jobs: int = JOBS) -> Crawl:
@@ -49,7 +50,7 @@ def routes_of(config: CanaryConfig) -> list[str]:
 
 
 def write_findings(result: Crawl, path: Path) -> None:
-    write_atomic(path, msgspec.json.Encoder().encode_lines(result.findings))
+    write_output(path, msgspec.json.Encoder().encode_lines(result.findings), OUR_FINDINGS)
 
 
 async def _make_visits(chromium: Chromium, visits: list[Visit], jobs: int) -> None:

@@ -10,6 +10,7 @@ from pytest_questwalk.browser.canary.findings import Crawl, Finding, Kind
 
 ACCESSIBILITY_KINDS = frozenset({"a11y", "img-missing-alt", "horizontal-overflow"})
 SHORTEST_TELLING_DETAIL = 13
+OUR_TRIAGE = rb'\s*\{.*"upstream_repo"'
 
 
 class Candidate(Struct, kw_only=True):

@@ -7,10 +7,13 @@ from typing import Literal
 from msgspec import Struct
 
 from pytest_questwalk.files import read_json
+from pytest_questwalk.outputs import check_output
 
 SCHEMA_VERSION = "1.0.0"
 VIDEOS = "videos"
 MANIFEST = "manifest.json"
+OUR_RECORD = rb'\{\s*"schema_version": "1\.0\.0",\s*"(?:run|items|uploads)"'
+"""The start of the manifest, of the upload plan and of the list of uploads."""
 
 
 class Chapter(Struct):
@@ -50,6 +53,7 @@ class Manifest(Struct, kw_only=True):
 
 
 def read_manifest(folder: Path) -> Manifest | None:
+    check_output(folder / MANIFEST, OUR_RECORD)
     return read_json(folder / MANIFEST, Manifest) if (folder / MANIFEST).exists() else None
 
 

@@ -15,8 +15,9 @@ from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import to_json, write_atomic
+from pytest_questwalk.outputs import hide_from_git
 from pytest_questwalk.report.masking import masked
-from pytest_questwalk.report.wording import commands_run, line_of, status_counts
+from pytest_questwalk.report.wording import KEYED_FILES, commands_run, line_of, status_counts
 lazy from pytest_questwalk.browser.video.encoder import encode
 lazy from pytest_questwalk.browser.video.frames import Cutter
 lazy from pytest_questwalk.browser.video.stills import take_stills
@@ -64,6 +65,7 @@ def film(
                 except QuestwalkError as error:
                     manifest.failures.append(Failure(subject.quest.page, str(error)))
     write_atomic(folder / MANIFEST, to_json(manifest))
+    hide_from_git(folder, MANIFEST, f"{KEYED_FILES}.mp4", f"{KEYED_FILES}.*.json")
     return manifest
 
 
