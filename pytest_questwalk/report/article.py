@@ -14,6 +14,7 @@ from pytest_questwalk.page.document import Code, Document, Heading, Prose
 
 BOX_LABEL_SIZE = 6
 DEEPEST_HEADING = 6
+LABEL_WORD = re.compile(r"\w[\w.+#/-]*+")
 INLINE = re.compile(r"`(?P<code>[^`]++)`|\*\*(?P<strong>[^*]++)\*\*")
 
 
@@ -60,7 +61,7 @@ def parts_of(quest: Quest) -> list[Part]:
     document = _document(quest)
     blocks = list(_blocks(document, quest.steps))
     _mark_faults(blocks)
-    titles = [Title(box.first, BOX_LABEL_SIZE, box.label) for box in document.boxes if box.label]
+    titles = [Title(box.first, BOX_LABEL_SIZE, " ".join(LABEL_WORD.findall(box.label))) for box in document.boxes]
     titles += [Title(node.line, node.level, node.text) for node in document.nodes if isinstance(node, Heading)]
     prose = [node for node in document.nodes if isinstance(node, Prose)]
     place = {id(node): index for index, node in enumerate(document.nodes)}
