@@ -9,7 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from msgspec.structs import replace
+
 from pytest_questwalk import actions
+from pytest_questwalk.ai.config import variable
 from pytest_questwalk.ai.cost_cap import CostCap
 from pytest_questwalk.ai.secrets import mask
 from pytest_questwalk.control.switches import why_off
@@ -32,6 +35,8 @@ from pytest_questwalk.fleet.writers.write_gate import WriteGate
 from pytest_questwalk.markup import log_line
 from pytest_questwalk.settings import Settings, load_settings, load_table
 
+PACKAGES_VARIABLE = "QUEST_WALK_PACKAGES"
+
 
 class Job:
     def __init__(
@@ -40,6 +45,10 @@ class Job:
         self.lane, self.event, self.inputs, self.dry_run = lane, event, inputs, dry_run
         self.root = root
         """Where the command was run. A lane writes only `reports` there, and reads the repository from `base`."""
+        self.reports = root / "reports"
+        """What outlives the job goes here; a workflow with `keeps_reports` uploads it."""
+        self.budget_share = 1.0
+        """Of `max-cost-usd`, where the jobs of a matrix divide it."""
         self.failed = False
         self.cleanup = cleanup
         self.repository = environment.repository_name(root)
@@ -86,7 +95,8 @@ class Job:
 
     @cached_property
     def settings(self) -> Settings:
-        return load_settings(self.base.root)
+        settings = load_settings(self.base.root)
+        return replace(settings, packages=True) if variable(PACKAGES_VARIABLE) == "true" else settings
 
     @cached_property
     def fleet(self) -> FleetSettings:
@@ -95,11 +105,6 @@ class Job:
     @cached_property
     def cost_cap(self) -> CostCap:
         return CostCap(self.fleet.max_cost_usd)
-
-    @property
-    def reports(self) -> Path:
-        """What outlives the job goes here; a workflow with `keeps_reports` uploads it."""
-        return self.root / "reports"
 
     def tree(self) -> Tree:
         """A fresh copy of `base` to edit."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_questwalk.curriculum.layout import load_layout
 from pytest_questwalk.fleet.github.models import Pull
-from pytest_questwalk.fleet.quests import quest_scope
+from pytest_questwalk.fleet.quests import generated_paths, quest_scope
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.settings import FleetSettings
 from pytest_questwalk.ledger.store import DASHBOARD, LEDGER
@@ -39,11 +39,11 @@ def report_scope(root: Path) -> Scope:
 
 def _issue_scope(root: Path) -> Scope:
     layout = load_layout(root)
-    return Scope(allow=("pages/", "assets/", f"{layout.pages}/", f"{layout.data}/"))
+    return Scope(allow=("pages/", "assets/", f"{layout.pages}/", f"{layout.data}/", *generated_paths(root)))
 
 
 def _mechanical_scope(root: Path) -> Scope:
-    return Scope(allow=("**/*.md", "**/*.markdown", f"{load_layout(root).data}/network.yml"))
+    return Scope(allow=("**/*.md", "**/*.markdown", *generated_paths(root)))
 
 
 POLICIES = (

@@ -11,6 +11,7 @@ from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE, has_credent
 from pytest_questwalk.ai.conversation import converse
 from pytest_questwalk.ai.failure import Failure
 from pytest_questwalk.ai.tools import Done, Tool
+from pytest_questwalk.environment.prepare import prepare_backend
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import convert, read_text
 from pytest_questwalk.fleet.clone import Edits, Tree
@@ -19,7 +20,6 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.scope import Scope, refuse
 from pytest_questwalk.fleet.workbench import collect_edits, lay_out
 from pytest_questwalk.guard.changes import Change
-from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
 lazy from pytest_questwalk.agent.tools import machine_tools
 
@@ -41,7 +41,7 @@ class RoleMeta(Struct):
 
 
 class RoleError(QuestwalkError):
-    """The role gave no answer."""
+    """The call to the model failed."""
 
     def __init__(self, role: Role, failure: Failure) -> None:
         super().__init__(f"the role {role.name} gave no answer: {failure}")
@@ -68,9 +68,9 @@ def can_ask(job: Job, role: Role) -> bool:
 def ask[A: Struct](
     job: Job, role: Role, task: str, answer: type[A], *, tree: Tree | None = None, scope: Scope | None = None
 ) -> Work[A] | None:
-    """One pass of a role over `tree` (default: the base). None if no model may be called.
+    """One pass of a role over `tree` (default: the base). None if no model may be called, or it gives no answer.
 
-    Raises RoleError if it gives no answer, and OutOfScopeError if it changes a file outside `scope`.
+    Raises RoleError if the model cannot be reached, and OutOfScopeError if it changes a file outside `scope`.
     With no scope it gets no tool to write, and whatever it changes is thrown away.
     """
     if role not in job.lane.roles or (scope and not role.edits):
@@ -79,9 +79,11 @@ def ask[A: Struct](
         return None
     tree = tree or job.base
     job.say(f"asking the role {role.name}")
-    with Machine(choose_backend(job.settings, job.root), job.settings) as machine:
+    with Machine(prepare_backend(job.settings, job.base.root), job.settings) as machine:
         digests = lay_out(machine, tree)
         given = _converse(job, role, task, answer, _tools(machine, writes=scope is not None))
+        if given is None:
+            return None
         edits = collect_edits(machine, tree, digests) if scope else {}
     if scope and edits:
         refuse(scope.violations(tree.root, job.base.start, [Change(name) for name in edits]))
@@ -107,7 +109,7 @@ def _tools(machine: Machine, *, writes: bool) -> list[Tool[Any]]:
     return [tool for tool in machine_tools(machine) if writes or tool.name != "write"]
 
 
-def _converse[A: Struct](job: Job, role: Role, task: str, answer: type[A], tools: list[Tool[Any]]) -> A:
+def _converse[A: Struct](job: Job, role: Role, task: str, answer: type[A], tools: list[Tool[Any]]) -> A | None:
     answers: list[A] = []
 
     def finish(given: A) -> Done:
@@ -124,6 +126,10 @@ def _converse[A: Struct](job: Job, role: Role, task: str, answer: type[A], tools
         model=quest_model() if role.on_quest_model else None,
         cap=job.cost_cap,
     )
-    if not answers:
-        raise RoleError(role, conversation.failure or Failure("other", "it stopped without calling `finish`"))
-    return answers[0]
+    if answers:
+        return answers[0]
+    failure = conversation.failure
+    if failure and failure.kind not in ("turns", "refusal"):
+        raise RoleError(role, failure)
+    job.warn(f"the role {role.name} gave no answer: {failure or 'it stopped without calling `finish`'}")
+    return None

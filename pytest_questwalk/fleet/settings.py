@@ -18,3 +18,7 @@ class FleetSettings(Table, frozen=True):
     checks_seconds: Seconds = 25 * 60
     poll_seconds: Seconds = 30
     report_pages: str = "pages/_quest-reports"
+    rebuild: str = ""
+    """The site's own command that regenerates its data from the quests. It runs in a sandbox."""
+    rebuild_install: tuple[str, ...] = ()
+    rebuild_writes: tuple[str, ...] = ("_data/quests/", "_data/navigation/quests.yml", "assets/data/quest-network.json")

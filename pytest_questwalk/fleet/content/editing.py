@@ -32,7 +32,7 @@ def apply_sound(job: Job, tree: Tree, edits: Edits) -> list[str]:
     if any(edits[name] is None for name in pages.keys() & reasons):  # half of a move would leave the page twice
         reasons |= {name: "it may be a page that has to stay" for name, path in pages.items() if not path.exists()}
     tree.apply({name: content for name, content in edits.items() if name not in reasons})
-    rebuild_quest_data(tree)
+    rebuild_quest_data(job, tree)
     dropped = [f"{name}: {reason}" for name, reason in reasons.items()]
     for reason in dropped:
         job.say(f"dropped the edit of {reason}")

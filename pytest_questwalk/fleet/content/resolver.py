@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 
 from pytest_questwalk import markup
-from pytest_questwalk.curriculum.catalog import Curriculum
-from pytest_questwalk.curriculum.network import network_file
-from pytest_questwalk.files import page_name, to_json
+from pytest_questwalk.files import to_json
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
 from pytest_questwalk.fleet.content.threads import maintainers_words, workable_issue
@@ -16,6 +14,7 @@ from pytest_questwalk.fleet.declaration import Role
 from pytest_questwalk.fleet.errors import HeldError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
+from pytest_questwalk.fleet.quests import generated_paths
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
 
@@ -42,7 +41,6 @@ def resolve(job: Job, batch: Batch, config: TriageConfig) -> None:
         for i in issues
     ]
     scope, tree = Scope(config.resolve_allow_globs, content_only=False), job.tree()
-    rebuilt = page_name(network_file(Curriculum(tree.root)), tree.root)  # by code, after the role
     task = f"Resolve these issues, within {', '.join(config.resolve_allow_globs)}. As data:\n{to_json(data)}"
     try:
         if not (work := roles.ask(job, RESOLVER, task, roles.Summary, scope=scope)):
@@ -55,7 +53,7 @@ def resolve(job: Job, batch: Batch, config: TriageConfig) -> None:
             title=f"fix({batch.area or 'issues'}): the batch {batch.id}",
             body="\n".join(answers) + words,
             labels=[config.labels.pr, *([f"collection/{batch.area}"] if batch.area else [])],
-            scope=Scope([*config.resolve_allow_globs, rebuilt], content_only=False),
+            scope=Scope([*config.resolve_allow_globs, *generated_paths(job.base.root)], content_only=False),
             issues=batch.issue_numbers,
         )
         pull = job.pulls.open(tree, proposal)

@@ -8,8 +8,8 @@ from pytest_questwalk.fleet.errors import HeldError, OutOfScopeError
 from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
+from pytest_questwalk.fleet.loop.conflicts import merge_base_into
 from pytest_questwalk.fleet.merge_policies import REPORT_BRANCHES, report_scope
-from pytest_questwalk.fleet.rebuild import merge_base_into
 from pytest_questwalk.fleet.scope import refuse
 from pytest_questwalk.fleet.waiting import with_merge_state
 from pytest_questwalk.markup import block
@@ -58,7 +58,7 @@ def _refresh(job: Job, pull: Pull) -> str:
 def _rebuild(job: Job, pull: Pull) -> None:
     scope, base, tree = report_scope(job.base.root), job.live_tip(), job.tree_of(pull)
     refuse(scope.judge(tree.root, base, tree.start))
-    merge_base_into(tree, base)
+    merge_base_into(tree, base, job.fleet.report_pages)
     job.pulls.push_to(pull, tree, f"Merge {pull.base.ref}, joining the ledgers", scope, since=base)
 
 

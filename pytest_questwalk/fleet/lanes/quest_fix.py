@@ -4,7 +4,8 @@ from pytest_questwalk.fleet.declaration import Workflow
 from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
-from pytest_questwalk.fleet.loop.fixing import FIXER, fix_slices
+from pytest_questwalk.fleet.loop.fixer import FIXER
+from pytest_questwalk.fleet.loop.fixing import fix_slices
 from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.ledger.format import level_of
 from pytest_questwalk.ledger.ranking import to_fix
@@ -20,7 +21,9 @@ def run(job: Job) -> None:
         slices = [slice_id for slice_id in slices if level_of(slice_id) == level]
     if not slices:
         raise IdleError("the ledger has no failing quest here, outside the slices that are stuck")
-    fix_slices(job, book, slices, in_vain=[])
+    for attempt in fix_slices(job, book, slices, ask_again=True):
+        if not attempt.proposed:
+            job.say(f"{attempt.slice_id}: nothing to propose")
 
 
 LANE = Lane(

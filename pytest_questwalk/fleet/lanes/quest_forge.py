@@ -79,7 +79,7 @@ def _forge(job: Job, number: int, branch: str, manifest: Manifest, texts: list[s
         listed = "\n".join(problems)
         job.issues.comment(number, FORGE.name, f"The campaign did not pass the checks:\n\n{markup.block(listed)}")
         raise QuestwalkError(f"the campaign did not pass the checks\n{listed}")
-    rebuild_quest_data(tree)
+    rebuild_quest_data(job, tree)
     walked = markup.table(("Page", "Walk"), ((markup.code(page), verdict) for page, verdict in verdicts.items()))
     proposal = Proposal(
         branch=branch,

@@ -10,11 +10,12 @@ from pytest_questwalk.browser.video.subject import Subject
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.evidence.seal import KEY_VARIABLE
 from pytest_questwalk.evidence.store import SealedRun, open_run
+from pytest_questwalk.files import page_name
 from pytest_questwalk.fleet.declaration import Workflow
 from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
-from pytest_questwalk.fleet.loop.walking import walk
+from pytest_questwalk.fleet.loop.walking import runs_in, walk
 from pytest_questwalk.fleet.quests import quest_scope
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.text import slug
@@ -57,7 +58,9 @@ def run(job: Job) -> None:
 def _evidence(job: Job, quests: list[str]) -> SealedRun:
     """The workflow puts the artifact of `source_run_id` into the reports folder."""
     if "source_run_id" in job.inputs:
-        return open_run(job.reports)
+        pages = {page_name(path, job.base.root) for path in select(job.base.root, slices=[], quests=quests).pages}
+        runs = [sealed for sealed in runs_in(job.reports) if pages <= set(sealed.run.planned)]
+        return runs[-1] if runs else open_run(job.reports)
     slices = [] if quests else [job.inputs.get("slice", "")]
     return walk(job, job.base.root, select(job.base.root, slices=slices, quests=quests))
 

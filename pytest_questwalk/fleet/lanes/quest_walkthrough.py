@@ -2,18 +2,24 @@
 
 from pytest_questwalk.evidence.seal import KEY_VARIABLE
 from pytest_questwalk.fleet.declaration import Workflow
+from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
-from pytest_questwalk.fleet.loop import cycle
-from pytest_questwalk.fleet.loop.walking import WALKER
+from pytest_questwalk.fleet.loop import health, recording
+from pytest_questwalk.fleet.loop.walking import AGENT_VARIABLE, WALKER, chosen_agent, walk
+from pytest_questwalk.ledger.book import open_book
 from pytest_questwalk.ledger.ranking import ranked
+from pytest_questwalk.ledger.selection import select
 
 
 def run(job: Job) -> None:
-    tree, book = cycle.open_ledger(job)
-    slices = [job.inputs["slice"]] if "slice" in job.inputs else ranked(book)[:1]
-    sealed = cycle.walk_and_record(job, tree, slices, window=0)
-    cycle.propose_record(job, tree, sealed, name=" ".join(plan.id for plan in sealed.run.slices))
+    slices = [job.inputs["slice"]] if "slice" in job.inputs else ranked(open_book(job.base.root))[:1]
+    selection = select(job.base.root, slices=slices, quests=[])
+    if not selection.pages:
+        raise IdleError("no slice needs a walk")
+    model = health.check_model(job)
+    runs = [walk(job, job.base.root, selection, "off" if model else chosen_agent(job))]
+    recording.propose(job, recording.record(job, runs, model), runs, " ".join(plan.id for plan in selection.slices))
 
 
 LANE = Lane(
@@ -26,7 +32,7 @@ LANE = Lane(
     guardrails=("writes only reports, the ledger and the dashboard", "the ledger takes only sealed evidence"),
     workflow=Workflow(
         permissions={"contents": "write", "pull-requests": "write", "issues": "write"},
-        variables=(cycle.AGENT_VARIABLE,),
+        variables=(AGENT_VARIABLE,),
         secrets=(KEY_VARIABLE,),
         tools=("image", "browser"),
         minutes=120,

@@ -1,10 +1,9 @@
-"""Why the loop stalls, and the one issue that says so. An expected stall keeps the run green."""
+"""Why the loop is unwell, and the one issue that says so. A walk needs no model, so no trouble with one stops it."""
 
-from typing import NoReturn
+from collections.abc import Sequence
 
 from pytest_questwalk.ai import preflight
-from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE, load_config
-from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE, has_credential, load_config
 from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
@@ -18,30 +17,33 @@ REPLACE_CREDENTIAL = f"""\
 3. Run the workflow again, or wait for its next run."""
 
 
-def check_model(job: Job) -> None:
-    """One tiny call before any work."""
-    code, message = preflight.preflight(load_config(job.base.root))
-    if code == preflight.RATE_LIMITED:
-        raise IdleError(f"the model is rate-limited, and the next run tries again: {message}")
-    if code == preflight.BROKEN_CREDENTIAL:
-        _stall(job, "The model's credential is refused", f"{block(message)}\n\n{REPLACE_CREDENTIAL}")
-    if code != preflight.WORKING:
-        raise QuestwalkError(f"the preflight failed: {message}")
+def check_model(job: Job) -> preflight.Preflight | None:
+    """One tiny call before any work. Returns what is wrong with the model, if one is to be used."""
+    if job.dry_run or not has_credential():
+        return None
+    found = preflight.preflight(load_config(job.base.root))
+    if found.code == preflight.WORKING:
+        return None
+    (job.fail if found.code == preflight.UNKNOWN else job.warn)(f"going on with no model: {found.message}")
+    return found
 
 
-def check_progress(job: Job, sealed: SealedRun) -> None:
-    """A run that judged at least one quest closes the issue."""
-    errors = [quest.error for quest in sealed.quests() if quest.verdict == "error"]
-    if len(errors) == len(sealed.records):
-        causes = block("\n".join(dict.fromkeys(errors)))
-        _stall(job, "No quest could be walked", f"{causes}\n\n`questwalk doctor` says what a machine lacks.")
+def report(job: Job, runs: Sequence[SealedRun], model: preflight.Preflight | None) -> None:
+    """Open the issue, or close it. The lane stops here if no quest could be walked."""
+    errors = [quest.error for sealed in runs for quest in sealed.quests() if quest.verdict == "error"]
+    if len(errors) == sum(len(sealed.records) for sealed in runs):
+        causes = block("\n".join(dict.fromkeys(errors)) or "No walk left any evidence; see the run's log.")
+        _open(job, "No quest could be walked", f"{causes}\n\n`questwalk doctor` says what a machine lacks.")
+        raise IdleError("no quest could be walked")
+    if model and model.code == preflight.BROKEN_CREDENTIAL:
+        _open(job, "The model's credential is refused", f"{block(model.message)}\n\n{REPLACE_CREDENTIAL}")
+        return
     for issue in job.issues.find(KEY):
         with job.item(f"#{issue.number}"):
             job.issues.close(issue.number, "completed", key=KEY)
 
 
-def _stall(job: Job, cause: str, details: str) -> NoReturn:
+def _open(job: Job, cause: str, details: str) -> None:
     with job.item(LABEL):
-        ending = "This issue closes itself after the next run that walks a quest."
-        job.issues.open(KEY, f"The quest loop has stalled: {cause}", f"{details}\n\n{ending}", [LABEL, "automated"])
-    raise IdleError(cause[0].lower() + cause[1:])
+        ending = "This issue closes itself after the next sound run."
+        job.issues.open(KEY, f"The quest loop is unwell: {cause}", f"{details}\n\n{ending}", [LABEL, "automated"])

@@ -5,12 +5,13 @@ from contextlib import suppress
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import write_atomic
 from pytest_questwalk.fleet.clone import Tree
+from pytest_questwalk.fleet.loop.index import write_index
 from pytest_questwalk.guard.changes import file_at
 from pytest_questwalk.ledger.changes import merge_to_file
 from pytest_questwalk.ledger.store import LEDGER, read_ledger
 
 
-def merge_base_into(tree: Tree, base: str) -> None:
+def merge_base_into(tree: Tree, base: str, report_pages: str) -> None:
     """Leaves the merge ready to commit. The branch must be within the report scope, so its conflicts are too."""
     with suppress(QuestwalkError):  # git fails on a conflict, and says below whether that was the cause
         tree.git("merge", "--no-commit", "--no-ff", base)
@@ -27,4 +28,4 @@ def merge_base_into(tree: Tree, base: str) -> None:
             write_atomic(saved, content)
             ledgers.append(read_ledger(saved))
     if ledgers:  # also where git found no conflict: a ledger that is merged by lines has wrong totals
-        merge_to_file(tree.root, ledgers, tree.root / LEDGER)
+        write_index(merge_to_file(tree.root, ledgers, tree.root / LEDGER), report_pages)
