@@ -2,14 +2,13 @@
 
 import os
 import textwrap
+from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
-
-from msgspec.structs import replace
 
 from pytest_questwalk import actions
 from pytest_questwalk.ai.config import variable
@@ -33,7 +32,8 @@ from pytest_questwalk.fleet.writers.issues import IssueWriter
 from pytest_questwalk.fleet.writers.pulls import PullWriter
 from pytest_questwalk.fleet.writers.write_gate import WriteGate
 from pytest_questwalk.markup import log_line
-from pytest_questwalk.settings import Settings, load_settings, load_table
+from pytest_questwalk.runner.setup import merge
+from pytest_questwalk.settings import Settings, load_table
 
 PACKAGES_VARIABLE = "QUEST_WALK_PACKAGES"
 
@@ -95,8 +95,7 @@ class Job:
 
     @cached_property
     def settings(self) -> Settings:
-        settings = load_settings(self.base.root)
-        return replace(settings, packages=True) if variable(PACKAGES_VARIABLE) == "true" else settings
+        return merge(self.base.root, Namespace(walk_packages=variable(PACKAGES_VARIABLE) == "true")).settings
 
     @cached_property
     def fleet(self) -> FleetSettings:

@@ -1,5 +1,7 @@
 """The whole loop, with real sandboxes, real git and a scripted model."""
 
+import re
+
 import pytest
 
 from tests.support.curriculum import name_of
@@ -42,10 +44,11 @@ def test_the_loop_converges_and_the_breaker_takes_what_it_cannot_fix(hub):
         "0001/sorting": BAD_OPTION,
         "0010/hopeless": "expr 1 / 0",
     }
-    publish(hub, paths, quests, {".quests/config.yml": "fix: {max_fix_rounds: 2}\n"})
+    publish(hub, paths, quests)
     with MessagesApi(fixer(HONEST)) as api:
         history = [states(day(hub, api)) for _ in range(3)]
         assert set(history[0].values()) == {"open"}
+        assert history[1]["developer/0000"] == history[1]["artist/0001"] == "perfect"
         assert history[-1] == {
             "developer/0000": "perfect",
             "developer/0001": "perfect",
@@ -54,6 +57,9 @@ def test_the_loop_converges_and_the_breaker_takes_what_it_cannot_fix(hub):
         }
         (call,) = hub.repo.issues()
         assert ("level 0010" in call.title, "needs-human" in call.labels) == (True, True)
+        assert "after 3 fix rounds (max 3)" in call.body
+        assert re.search(r"hopeless.md` \| \d+ \| .*division by zero", call.body)
+        assert sum("hopeless.md" in str(request.body["messages"][0]) for request in api.requests) == 1
 
         hub.server.requests.clear()
         assert "no slice needs a walk" in hub.lane("quest-perfection", env=api.env() | FIXING).stdout
@@ -61,8 +67,6 @@ def test_the_loop_converges_and_the_breaker_takes_what_it_cannot_fix(hub):
 
         hopeless = name_of("hopeless", "0010")
         hub.push({hopeless: hub.repo.read(hopeless).replace("1 / 0", "1 / 1")})
-        assert hub.project.questwalk("ledger", "reset", "analyst:0010").returncode == 0
-        hub.push()
         assert set(states(day(hub, api)).values()) == {"perfect"}
 
     fixes = [pull for pull in hub.repo.pulls("all") if "auto:quest-fix" in pull.labels]

@@ -1,7 +1,20 @@
+import json
+
 import pytest
 
+from pytest_questwalk import frontmatter
 from tests.support.curriculum import name_of
-from tests.support.github_loop import BAD_OPTION, FIXING, NEAR_MISS, SOUND, fixer, ledger, publish
+from tests.support.github_loop import (
+    BAD_OPTION,
+    FIXING,
+    NEAR_MISS,
+    NO_PICTURES,
+    SOUND,
+    fixer,
+    ledger,
+    publish,
+    run_checks_and_merge,
+)
 from tests.support.messages_api import MessagesApi, calls, fails, says
 
 HEALTH = "quest-loop-health"
@@ -19,10 +32,57 @@ def test_six_characters_give_one_pull_request_however_often_it_runs(hub):
         assert done.returncode == 0, done.output
     (pull,) = hub.repo.pulls("all")
     assert pull.labels == ["automated", "quest-walkthrough"]
-    assert len(hub.repo.changed(pull)) == 2 + 6
+    assert len(hub.repo.changed(pull)) == 3 + 6
     assert ledger(hub, pull.branch)["totals"]["perfect"] == 6
     assert "QUEST_FIX_ENABLED is not set" in done.stdout
     assert hub.runner.questwalk("verify", "reports").returncode == 0
+
+
+def test_a_matrix_of_jobs_gives_one_ledger_and_one_pull_request(hub):
+    paths = {"developer": ["0000", "0001"], "artist": ["0000"], "analyst": ["0010"]}
+    publish(hub, paths, {"0000/notes": SOUND, "0001/more": SOUND, "0010/offline": "curl https://example.org"})
+    output = hub.runner.write("../output", "")
+    hub.lane("quest-perfection", "phase=plan", env={"GITHUB_OUTPUT": str(output)})
+    characters = json.loads(output.read_text().split("\n")[1])
+    assert characters == ["developer", "analyst"]
+    for character in characters:
+        assert hub.lane("quest-perfection", "phase=walk", f"character={character}").returncode == 0
+    assert not hub.server.writes
+    assert hub.lane("quest-perfection", "phase=record").returncode == 0
+    (report,) = hub.repo.pulls()
+    verdicts = {name: entry["verdict"] for name, entry in ledger(hub, report.branch)["slices"].items()}
+    assert verdicts == {"developer/0000": "pass", "artist/0000": "pass", "analyst/0010": "blocked"}
+    assert "offline" in hub.runner.read("reports/index.html")
+
+
+def test_the_index_keeps_the_sites_front_matter_and_every_page_has_a_description(hub):
+    index, head = "pages/_quest-reports/index.md", "---\ntitle: Ours\ndescription: Ours too\n---\n"
+    publish(hub, {"developer": ["0000"]}, {"0000/notes": SOUND}, {index: f"{head}Stale\n", "_config.yml": ""})
+    hub.lane("quest-perfection")
+    (report,) = hub.repo.pulls()
+    pages = {name: hub.repo.read(name, report.branch) for name in hub.repo.changed(report) if name.startswith("pages")}
+    assert [bool(frontmatter.parse(text, "").meta["description"]) for text in pages.values()] == [True, True]
+    assert (pages[index].startswith(head), "Stale" in pages[index]) == (True, False)
+    assert "**1/1** slices perfect" in pages[index]
+    assert "-developer-0000/>)" in pages[index]
+
+
+@pytest.mark.parametrize("command", ["sh rebuild.sh", "sh missing.sh"])
+def test_the_sites_rebuild_command_runs_in_a_sandbox(hub, command):
+    script = "mkdir -p _data/navigation; grep -c greeting.txt pages/*/0000/*.md > _data/navigation/quests.yml\n"
+    script += 'echo "token: $GITHUB_TOKEN" >> _data/navigation/quests.yml; touch stray.txt'
+    settings = f"{NO_PICTURES}[tool.questwalk.fleet]\nrebuild = '{command}'\n"
+    files = {"rebuild.sh": script, "pyproject.toml": settings}
+    publish(hub, {"developer": ["0000"]}, {"0000/greeting": NEAR_MISS}, files)
+    done = hub.lane("quest-perfection", env=FIXING)
+    if "missing" in command:
+        assert (done.returncode, "`sh missing.sh` failed" in done.stdout, fixes(hub)) == (1, True, [])
+        return
+    (fix,) = fixes(hub)
+    assert hub.repo.changed(fix) == ["_data/navigation/quests.yml", name_of("greeting")]
+    assert hub.repo.read("_data/navigation/quests.yml", fix.branch) == "2\ntoken: \n"
+    run_checks_and_merge(hub, fix)
+    assert fix.merged_at
 
 
 def test_a_broken_credential_keeps_one_issue_that_closes_itself(hub):
@@ -32,18 +92,19 @@ def test_a_broken_credential_keeps_one_issue_that_closes_itself(hub):
         with MessagesApi(fails(401, message)) as api:
             assert hub.lane("quest-perfection", env=api.env()).returncode == 0
     _, ours = hub.repo.issues()
-    assert (HEALTH in ours.labels, "Expired" in ours.body, hub.repo.pulls()) == (True, True, [])
+    assert (HEALTH in ours.labels, "Expired" in ours.body, len(hub.repo.pulls())) == (True, True, 1)
     with MessagesApi(says("OK")) as api:
         hub.lane("quest-perfection", env=api.env() | NO_AGENT)
     assert (hub.repo.issues(), len(hub.repo.pulls())) == ([theirs], 1)
 
 
 @pytest.mark.parametrize(("status", "code"), [(429, 0), (400, 1)])
-def test_a_rate_limit_idles_green_and_an_unknown_failure_is_red(hub, status, code):
+def test_no_trouble_with_the_model_cancels_the_walk(hub, status, code):
     publish(hub, {"developer": ["0000"]}, {"0000/notes": SOUND})
     with MessagesApi(fails(status)) as api:
         assert hub.lane("quest-perfection", env=api.env()).returncode == code
-    assert not hub.server.writes
+    (report,) = hub.repo.pulls()
+    assert (ledger(hub, report.branch)["totals"]["perfect"], hub.repo.issues()) == (1, [])
 
 
 def test_a_run_that_can_walk_nothing_opens_the_issue(hub):

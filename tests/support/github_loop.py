@@ -11,6 +11,7 @@ from tests.support.messages_api import calls, says
 CHECKS = ("content-quality", "quest-validation", "policy-check")
 MERGING = {"CONTENT_AUTOMERGE_ENABLED": "true", "QUEST_REPORT_AUTOMERGE_ENABLED": "true"}
 FIXING = {"QUEST_FIX_ENABLED": "true", "QUEST_WALK_AGENT": "off"}
+NO_PICTURES = "[tool.questwalk.browser]\nscreenshots = false\n"
 SOUND = "mkdir notes\necho hello > notes/today.txt\ncat notes/today.txt"
 NEAR_MISS = "echo hello > greeting.txt\ncat greetings.txt"
 BAD_OPTION = "seq 3 > numbers.txt\nsort --upside-down numbers.txt"
@@ -21,6 +22,7 @@ def publish(hub, paths, quests, files=None):
     project = hub.project
     project.write("_data/quests/paths.yml", json.dumps([{"key": key, "levels": path} for key, path in paths.items()]))
     project.write("_data/brand/glossary.yml", "preferred: {Github: GitHub}\n")
+    project.write("pyproject.toml", NO_PICTURES)
     for name, blocks in quests.items():
         level, slug = name.split("/")
         write_quest(project, slug, level, body=bash(*([blocks] if isinstance(blocks, str) else blocks)))

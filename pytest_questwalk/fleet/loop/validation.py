@@ -11,9 +11,10 @@ from pytest_questwalk.curriculum.scoring import score_pages
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.files import page_name
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.fleet.loop.walking import walk_pages
 from pytest_questwalk.repair.gate import objections
 from pytest_questwalk.report.wording import line_of
+from pytest_questwalk.runner.runner import Runner
+from pytest_questwalk.runner.setup import Setup
 
 LOWEST_SCORE = 70
 
@@ -52,7 +53,8 @@ def score_findings(before: Curriculum, after: Curriculum, pages: list[str]) -> I
 def walk_findings(job: Job, quests: list[Quest], old_root: Path, is_repair: bool) -> Iterator[Finding]:
     """A repair goes through the fix gate once more, since its branch may have been pushed to."""
     compared = [old_root / quest.page for quest in quests if is_repair or quest.verdict == "fail"]
-    earlier = {quest.page: quest for quest in walk_pages(job, old_root, [path for path in compared if path.exists()])}
+    with Runner(Setup(old_root, job.settings), [path for path in compared if path.exists()]) as runner:
+        earlier = {quest.page: quest for quest in runner.quests()}
     for quest in quests:
         yield from _failures(quest, earlier.get(quest.page))
         if is_repair and (old := earlier.get(quest.page)):
