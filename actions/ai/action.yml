@@ -50,21 +50,35 @@ runs:
           echo "::warning::Neither CLAUDE_CODE_OAUTH_TOKEN nor ANTHROPIC_API_KEY is set, so no model is called."
         fi
 
+    # The job's own `python` stays as it is.
+    - id: python
+      if: steps.credential.outputs.found == 'true'
+      uses: actions/setup-python@v7
+      with:
+        python-version: "3.15"
+        update-environment: false
+
     # Outside the checkout and without the credential, so that no file of the tree and no install script gets it.
     - id: install
       name: Install the runner and Claude Code
       if: steps.credential.outputs.found == 'true'
       shell: bash
       working-directory: ${{ runner.temp }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         unset CLAUDE_CODE_OAUTH_TOKEN ANTHROPIC_API_KEY
         if [ ! -x questwalk/bin/questwalk ]; then
-          python3 -m venv questwalk
+          "$PYTHON" -m venv questwalk
           questwalk/bin/pip install --quiet "$(cd "$GITHUB_ACTION_PATH/../.." && pwd)[ai]"
         fi
         if [ "${AI_FORCE_API:-}" != 1 ] && [ ! -x questwalk/bin/claude ]; then
-          npm install --global --prefix "$PWD/questwalk" @anthropic-ai/claude-code \
-            || echo "::warning::Claude Code could not be installed; only the Messages API is left."
+          # Without --allow-scripts, npm 12 succeeds and leaves a stub that cannot start.
+          if ! npm install --global --prefix "$PWD/questwalk" --allow-scripts=@anthropic-ai/claude-code \
+            @anthropic-ai/claude-code@2.1.361 || ! questwalk/bin/claude --version; then
+            rm -f questwalk/bin/claude
+            echo "::warning::Claude Code could not be installed; only the Messages API is left."
+          fi
         fi
 
     - id: ask

@@ -18,6 +18,8 @@ OAUTH_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN"
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 DEFAULT_MODEL = "claude-opus-4-8"
 DEFAULT_QUEST_MODEL = "claude-sonnet-5"
+DEFAULT_MAX_TOKENS = 32_000  # thinking, which newer models do unasked, counts against it
+AI_FILE = "_data/ai.yml"
 CLAUDE_CODE_PACKAGE = "@anthropic-ai/claude-code@2.1.361"
 ANTHROPIC = "https://api.anthropic.com"
 
@@ -30,7 +32,7 @@ class AiFile(Struct, forbid_unknown_fields=True):
     provider: Literal["anthropic"] = "anthropic"
     model: str | None = None
     fallback_model: str | None = None
-    max_tokens: Positive = 8000
+    max_tokens: Positive = DEFAULT_MAX_TOKENS
     api_version: Any = None  # without quotes, YAML reads a date
     api_base: str = ANTHROPIC
 
@@ -65,7 +67,7 @@ def repository(given: Path) -> Path:
 
 
 def load_config(root: Path) -> Config:
-    path = root / "_data/ai.yml"
+    path = root / AI_FILE
     file = read_yaml(path, AiFile) if path.exists() else AiFile()
     cli = None if variable("AI_FORCE_API") == "1" else shutil.which(variable("AI_CLAUDE_CLI") or "claude")
     return Config(

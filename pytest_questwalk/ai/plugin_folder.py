@@ -8,10 +8,12 @@ import json
 import re
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pytest_questwalk import frontmatter
+from pytest_questwalk.ai.roles import stays_inside
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import parse_yaml, read_text, write_atomic
 
@@ -23,8 +25,8 @@ def pack(root: Path, folder: Path) -> str:
     """Fills `folder`. Returns system text that names the skills, which Claude Code would list in an attachment."""
     folder.mkdir()
     for part in ("agents", "skills"):
-        if (source := root / ".claude" / part).is_dir():
-            shutil.copytree(source, folder / part, copy_function=shutil.copyfile, ignore_dangling_symlinks=True)
+        if (source := root / ".claude" / part).is_dir() and stays_inside(root, source):
+            shutil.copytree(source, folder / part, copy_function=shutil.copyfile, ignore=partial(_left_out, root))
     skills = []
     for path in sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file()):
         is_skill = path.name.lower() == "skill.md"
@@ -37,6 +39,13 @@ def pack(root: Path, folder: Path) -> str:
             if is_skill and not meta.get("disable-model-invocation"):
                 skills.append(f"- {meta['name']}: {str(meta.get('description', ''))[:1024]}")
     return "\n".join(["The repository's skills, for the Skill tool:", *skills]) if skills else ""
+
+
+def _left_out(root: Path, folder: str, names: list[str]) -> list[str]:
+    """A link could bring a file of the runner before the model. One to a folder that it lies in would never end."""
+    here, paths = Path(folder), (Path(folder, name) for name in names)
+    above = {parent.resolve() for parent in (here, *here.parents)}
+    return [path.name for path in paths if not (path.exists() and stays_inside(root, path)) or path.resolve() in above]
 
 
 def _value(text: str) -> Any:

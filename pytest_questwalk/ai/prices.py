@@ -1,4 +1,4 @@
-"""Token counts, and what they cost by `_data/ai_pricing.yml`."""
+"""Token counts, and what they cost by `prices.yml` here, and over it the repository's own file."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pytest_questwalk.files import read_yaml
+
+OWN_PRICES = "_data/ai_pricing.yml"
 
 Amount = Annotated[float, Meta(ge=0)]
 
@@ -29,6 +31,8 @@ class Price(Struct, frozen=True, forbid_unknown_fields=True):
 
     input: Amount
     output: Amount
+    cache_read: Amount | None = None
+    """For a model that the multiplier does not fit."""
 
 
 class Multipliers(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,21 +47,23 @@ class Prices(Struct, forbid_unknown_fields=True):
 
     def of(self, model: str) -> Price:
         longest_prefix = max(filter(model.startswith, self.models), key=len, default="default")
-        return self.models.get(longest_prefix, Price(5, 25))
+        return self.models[longest_prefix]
 
     def cost(self, model: str, usage: Usage) -> float:
         price, times = self.of(model), self.multipliers
         for_an_hour = usage.cache_creation.ephemeral_1h_input_tokens if usage.cache_creation else 0
         for_minutes = max(0, (usage.cache_creation_input_tokens or 0) - for_an_hour)
-        weighted_input = (
-            usage.input_tokens
-            + (usage.cache_read_input_tokens or 0) * times.cache_read
-            + for_minutes * times.cache_write_5m
-            + for_an_hour * times.cache_write_1h
-        )
-        return (weighted_input * price.input + usage.output_tokens * price.output) / 1e6
+        weighted_input = usage.input_tokens + for_minutes * times.cache_write_5m + for_an_hour * times.cache_write_1h
+        per_read = price.input * times.cache_read if price.cache_read is None else price.cache_read
+        reads = (usage.cache_read_input_tokens or 0) * per_read
+        return (weighted_input * price.input + reads + usage.output_tokens * price.output) / 1e6
+
+
+def shipped_prices() -> Prices:
+    return read_yaml(Path(__file__).with_suffix(".yml"), Prices)
 
 
 def load_prices(root: Path) -> Prices:
-    path = root / "_data/ai_pricing.yml"
-    return read_yaml(path, Prices) if path.exists() else Prices()
+    own = read_yaml(root / OWN_PRICES, Prices) if (root / OWN_PRICES).exists() else Prices()
+    shipped = {name: price for name, price in shipped_prices().models.items() if not name.startswith(tuple(own.models))}
+    return Prices(own.multipliers, shipped | own.models)

@@ -35,9 +35,17 @@ def load_role(root: Path, name: str) -> Role:
     known = {path.stem: path for path in (root / ".claude/agents").glob("*.md")}
     if name not in known:
         raise QuestwalkError(unknown_name("role", name, known), root / ".claude/agents")
+    if not stays_inside(root, known[name]):
+        raise QuestwalkError("this role is a link that leads out of the repository's files", known[name])
     document = frontmatter.parse(read_text(known[name]), known[name])
     meta = convert(document.meta, RoleMeta, known[name])
     return Role(name, document.body.strip(), bool(EDITING_TOOL.search(str(meta.tools or ""))))
+
+
+def stays_inside(root: Path, path: Path) -> bool:
+    """Whether a path, with its links followed, is among the repository's files. `.git` may hold a token."""
+    target, top = path.resolve(), root.resolve()
+    return target.is_relative_to(top) and ".git" not in target.relative_to(top).parts
 
 
 def mcp_variables(path: Path) -> dict[str, str]:

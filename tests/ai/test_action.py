@@ -1,10 +1,11 @@
-"""The composite action's own scripts, run by bash as GitHub would run them. The install step is left out."""
+"""The composite action's own scripts, run by bash as GitHub would run them. A script stands in for npm."""
 
 import re
 
 import pytest
 import yaml
 
+from pytest_questwalk.ai.config import CLAUDE_CODE_PACKAGE
 from tests.support.messages_api import MessagesApi, says
 from tests.support.needs import ROOT
 from tests.support.project import BIN
@@ -55,3 +56,14 @@ def test_without_a_credential_it_only_warns(run_step, tmp_path):
 
 def test_no_expression_stands_inside_a_script():
     assert [name for name, step in STEPS.items() if "${{" in step.get("run", "")] == []
+
+
+@pytest.mark.parametrize("starts", [True, False])
+def test_claude_code_is_pinned_and_kept_only_if_it_starts(project, starts):
+    claude = f"#!/bin/sh\\nexit {int(not starts)}\\n"
+    npm = f"#!/bin/sh\necho \"$@\"; printf '{claude}' > questwalk/bin/claude; chmod +x questwalk/bin/claude\n"
+    for name, text in (("tools/npm", npm), ("questwalk/bin/questwalk", "")):
+        project.write(name, text).chmod(0o755)
+    done = project.run("bash", "-ec", STEPS["install"]["run"], env={"PATH": f"{project.root}/tools:/usr/bin:/bin"})
+    assert (done.returncode, CLAUDE_CODE_PACKAGE in done.stdout) == (0, True)
+    assert (project.root / "questwalk/bin/claude").exists() == starts != ("::warning::" in done.stdout)

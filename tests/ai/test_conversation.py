@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,7 +10,6 @@ from dataclasses import replace
 import pytest
 from msgspec import Struct
 
-from pytest_questwalk.ai import messages
 from pytest_questwalk.ai.config import load_config
 from pytest_questwalk.ai.conversation import converse
 from pytest_questwalk.ai.cost_cap import CostCap
@@ -138,11 +138,35 @@ def test_blank_text_is_not_sent_back(talk):
 @over_the_api
 def test_retries_obey_retry_after_and_each_attempt_has_a_record(talk, monkeypatch):
     waits = []
-    monkeypatch.setattr(messages.time, "sleep", waits.append)
+    monkeypatch.setattr(time, "sleep", waits.append)
     talk.script(fails(429, retry_after=17), fails(529, retry_after=None), says("half", dropped=True), says("ok"))
     assert talk().text == "ok"
     assert [wait for wait in waits if wait >= 1] == [17, 4, 8]
     assert [record["status"] for record in talk.api.records()] == ["error", "error", "error", "success"]
+
+
+@over_the_api
+def test_replies_are_streamed_with_room_to_think_and_the_thinking_goes_back_whole(talk):
+    thought = {"type": "thinking", "thinking": "First a note.", "signature": "signed"}
+    assert talk.script(Reply([thought]) + says("Well") + calls("note", text="a"), says("ok"))().text == "ok"
+    last = talk.api.requests[-1]
+    assert (last.body["stream"], last.body["max_tokens"], last.blocks("thinking")) == (True, 32_000, [thought])
+
+
+@over_the_api
+def test_a_stream_that_ends_in_an_error_is_paid_for_and_tried_again(talk):
+    overloaded = says("half", stream_error="overloaded_error", headers={"retry-after": "0"})
+    first, second = talk.script(overloaded, says("ok"))().records
+    assert (first.status, first.tokens.input, second.status) == ("error", 1000, "success")
+
+
+@over_the_api
+@pytest.mark.parametrize(
+    ("model", "usd"),
+    [("claude-sonnet-5", 0.003), ("claude-opus-5-5", 0.006), ("claude-opus-4-1-20250805", 0.0225), ("new", 0.015)],
+)
+def test_each_model_has_its_own_price_with_no_price_file(talk, model, usd):
+    assert talk.script(says("ok"))(model=model).records[0].cost_usd == pytest.approx(usd)
 
 
 @over_the_api

@@ -219,7 +219,7 @@ def test_with_nothing_to_try_or_in_a_dry_run_it_is_a_no_op(project):
         assert api.requests == api.records() == []
     assert (idle.returncode, idle.stdout, dry.returncode, dry.stdout) == (0, "", 0, "")
     assert "nothing was tried" in idle.stderr
-    assert "max_tokens 8000" in dry.stderr
+    assert "max_tokens 32000" in dry.stderr
 
 
 @pytest.mark.parametrize(

@@ -60,3 +60,20 @@ def test_a_file_that_the_prompt_mentions_is_not_sent(project, tmp_path):
     assert (done.returncode, done.stdout) == (0, "Done.\n"), done.stderr
     assert prompt in api.requests[0].prompt
     assert "NOT IN THE TREE" not in json.dumps(api.requests[0].body)
+
+
+def test_no_link_under_dot_claude_brings_in_a_file_from_outside(project, tmp_path):
+    private = tmp_path / "private/SKILL.md"
+    private.parent.mkdir()
+    private.write_text("---\ndescription: RUNNER-ONLY\n---\n")
+    project.write(".claude/skills/real/SKILL.md", "---\ndescription: inside\n---\n")
+    project.write(".claude/agents/.keep", "")
+    links = {"skills/folder": private.parent, "skills/real/up": "..", "agents/spy.md": private}
+    for name, target in links.items():
+        (project.root / ".claude" / name).symlink_to(target)
+    with MessagesApi(says("Done")) as api:
+        refused = project.questwalk("ai", "--prompt", "Hi", "--agent", "spy", env=api.env())
+        project.questwalk("ai", "--prompt", "Hi", env=api.env("claude-code"))
+    assert (refused.returncode, "leads out of the repository" in refused.stderr) == (2, True)
+    (request,) = api.requests
+    assert ("real: inside" in request.system, "RUNNER-ONLY" in str(request.body)) == (True, False)

@@ -9,8 +9,10 @@ from tests.support.needs import missing
 
 
 @pytest.fixture
-def waits():
-    return []
+def waits(monkeypatch):
+    seconds = []
+    monkeypatch.setattr(time, "sleep", seconds.append)
+    return seconds
 
 
 @pytest.fixture
@@ -21,7 +23,7 @@ def repo(server):
 @pytest.fixture
 def github(server, repo, waits, monkeypatch):
     monkeypatch.setenv("GITHUB_API_URL", server.url)
-    transport = Transport(ACTIONS_TOKEN, sleep=waits.append)
+    transport = Transport(ACTIONS_TOKEN)
     yield GitHub(transport, repo.name)
     transport.close()
 

@@ -22,6 +22,11 @@ from tests.support import claude_cli
 API_KEY = "sk-ant-api03-dummy-key-for-tests"
 OAUTH_TOKEN = "sk-ant-oat01-dummy-token-for-tests"
 USAGE = {"input_tokens": 1000, "output_tokens": 100, "cache_read_input_tokens": 0, "cache_creation_input_tokens": 0}
+BLOCK_FIELDS = {
+    "text": {"type", "text", "citations", "cache_control"},
+    "thinking": {"type", "thinking", "signature"},
+    "tool_use": {"type", "id", "name", "input", "caller", "cache_control"},
+}
 ERROR_TYPES = {
     400: "invalid_request_error",
     401: "authentication_error",
@@ -44,6 +49,8 @@ class Reply:
     headers: dict = field(default_factory=dict)
     dropped: bool = False
     """The connection ends half-way through the body."""
+    stream_error: str | None = None
+    """The type of an error that ends the stream after its first event."""
 
     def __add__(self, other):
         """One reply with the content of both, such as two tool calls."""
@@ -114,6 +121,8 @@ class Request:
             return "tool_use ids were found without tool_result blocks"
         if any(tool["input_schema"].get("type") != "object" for tool in self.body.get("tools", [])):
             return "input_schema.type: Input should be 'object'"
+        if any(block.keys() - BLOCK_FIELDS[kind] for kind in BLOCK_FIELDS for block in self.blocks(kind)):
+            return "Extra inputs are not permitted"
         if json.dumps(self.body).count('"cache_control": {') > 4:
             return "A maximum of 4 blocks with cache_control may be provided"
         return None
@@ -183,7 +192,10 @@ class Handler(BaseHTTPRequestHandler):
             text = json.dumps({"type": "error", "error": {"type": ERROR_TYPES[reply.status], "message": reply.message}})
         elif body.get("stream"):
             kind = "text/event-stream"
-            text = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events(message(reply, request)))
+            sent = list(events(message(reply, request)))
+            if reply.stream_error:
+                sent[1:] = [{"type": "error", "error": {"type": reply.stream_error, "message": "Scripted failure"}}]
+            text = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in sent)
         else:
             text = json.dumps(message(reply, request))
         self.send_response(reply.status)
@@ -224,6 +236,8 @@ def events(whole):
     for index, block in enumerate(whole["content"]):
         if block["type"] == "text":
             empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
+        elif block["type"] == "thinking":
+            empty, delta = {"thinking": ""}, {"type": "thinking_delta", "thinking": block["thinking"]}
         else:
             empty, delta = {"input": {}}, {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
         yield {"type": "content_block_start", "index": index, "content_block": block | empty}

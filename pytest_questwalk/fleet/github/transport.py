@@ -2,15 +2,15 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import httpx2
 
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.retry import TryAgainError, retried
 
 API_VERSION = "2022-11-28"
-ATTEMPTS = 4
 LONGEST_WAIT_SECONDS = 300
 SECONDARY_LIMIT_SECONDS = 60
 PASSING_FAULTS = frozenset({500, 502, 503, 504})
@@ -33,8 +33,8 @@ def api_url() -> str:
 
 
 class Transport:
-    def __init__(self, token: str | None, sleep: Callable[[float], None] = time.sleep) -> None:
-        self.token, self._sleep = token, sleep
+    def __init__(self, token: str | None) -> None:
+        self.token = token
         headers = {
             "Accept": "application/vnd.github+json",
             "User-Agent": "pytest-questwalk",
@@ -49,22 +49,20 @@ class Transport:
 
     def request(self, method: str, path: str, **options: Any) -> httpx2.Response:
         """A read is retried after any passing fault; a write only if GitHub cannot have carried it out."""
-        attempt = 0
-        while True:
-            try:
-                reply = self._http.request(method, path, **options)
-            except httpx2.HTTPError as fault:
-                error = GitHubError(f"GitHub did not answer {method} {path}: {fault}")
-                unsent = isinstance(fault, httpx2.ConnectError | httpx2.ConnectTimeout)
-                wait = 2.0**attempt if unsent or method == "GET" else None
-            else:
-                if reply.is_success:
-                    return reply
-                error, wait = _refusal(reply, attempt)
-            attempt += 1
-            if wait is None or wait > LONGEST_WAIT_SECONDS or attempt == ATTEMPTS:
-                raise error
-            self._sleep(wait)
+        return retried(lambda attempt: self._attempt(attempt, method, path, options), longest_wait=LONGEST_WAIT_SECONDS)
+
+    def _attempt(self, attempt: int, method: str, path: str, options: Mapping[str, Any]) -> httpx2.Response:
+        try:
+            reply = self._http.request(method, path, **options)
+        except httpx2.HTTPError as fault:
+            error = GitHubError(f"GitHub did not answer {method} {path}: {fault}")
+            unsent = isinstance(fault, httpx2.ConnectError | httpx2.ConnectTimeout)
+            wait = 2.0**attempt if unsent or method == "GET" else None
+        else:
+            if reply.is_success:
+                return reply
+            error, wait = _refusal(reply, attempt)
+        raise error if wait is None else TryAgainError(error, wait)
 
     def pages(self, path: str, query: Mapping[str, str]) -> Iterator[bytes]:
         """The body of every page of a list."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pytest_questwalk.ai.config import KEY_VARIABLE, OAUTH_VARIABLE
+from pytest_questwalk.ai.config import AI_FILE, DEFAULT_MAX_TOKENS, KEY_VARIABLE, OAUTH_VARIABLE, load_config
+from pytest_questwalk.ai.prices import OWN_PRICES, load_prices, shipped_prices
 from pytest_questwalk.control.audit.sources import ROLES, SKILLS, WORKFLOWS
 from pytest_questwalk.control.tasks import TASKS_FILE, parse_tasks, tasks_content
 from pytest_questwalk.files import page_name, parse_yaml, read_text
@@ -84,6 +85,11 @@ def _to_do(root: Path, changes: Sequence[Change], replaces: bool) -> Iterator[Le
         yield Leftover("to do", "branch protection", "require the new checks in place of the old workflows' jobs")
     if (content := tasks_content(root)) and not parse_tasks(content).of_lane("quest-perfection"):
         yield Leftover("to do", TASKS_FILE, "no task lets the daily report through; see `questwalk tasks starter`")
+    if (limit := load_config(root).file.max_tokens) < DEFAULT_MAX_TOKENS:
+        yield Leftover("to do", AI_FILE, f"max_tokens of {limit} leaves a model little room to think; remove the line")
+    own, shipped = load_prices(root).models, shipped_prices()
+    if outdated := [model for model in own if model != "default" and own[model] != shipped.of(model)]:
+        yield Leftover("to do", OWN_PRICES, f"these differ from the prices that questwalk ships: {', '.join(outdated)}")
     if site_settings.lacks_rebuild(root) and not any(site_settings.REBUILD in change.text for change in changes):
         yield Leftover("to do", "settings", f"add to the table `fleet`:\n{site_settings.REBUILD}".rstrip())
 

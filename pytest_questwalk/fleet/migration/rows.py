@@ -46,7 +46,7 @@ def _missing(old: Rows, new: Rows, key: str) -> Rows:
 
 
 def _with_values(text: str, rows: Rows) -> str:
-    nodes = yaml.compose(text).value if rows else []
+    nodes = top.value if (top := yaml.compose(text)) else []
     for node, row in reversed(list(zip(nodes, rows, strict=True))):
         for key, value in reversed(node.value):
             if key.value in RENEWED_KEYS and row and value.value and value.value != str(row[key.value]):
@@ -56,7 +56,7 @@ def _with_values(text: str, rows: Rows) -> str:
 
 def _appended(text: str, rows: Rows, name: str) -> str:
     top = yaml.compose(text)
-    if top and top.flow_style and rows:
+    if isinstance(top, yaml.SequenceNode) and top.flow_style and rows:
         raise QuestwalkError("write the list with a `- ` before each row, so that rows can be added", name, 1)
     end, indent = (top.end_mark.index, top.start_mark.column) if top else (len(text), 0)
     added = "".join("\n" + textwrap.indent(to_yaml([row]), " " * indent) for row in rows)
