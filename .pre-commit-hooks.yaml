@@ -1,3 +1,10 @@
+- id: questwalk
+  name: questwalk walk
+  description: Walk the pages that a commit changes, or whose included files it changes.
+  entry: questwalk walk -q --walk-pre-commit
+  language: python
+  language_version: python3.15
+  require_serial: true
 - id: questwalk-lint
   name: questwalk lint
   description: Check Markdown prose against the brand glossary.

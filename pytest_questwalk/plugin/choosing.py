@@ -12,10 +12,11 @@ from pytest_questwalk.evidence.records import SlicePlan
 from pytest_questwalk.evidence.store import RUN_NAME
 from pytest_questwalk.files import page_name
 from pytest_questwalk.plugin.context import Context
+from pytest_questwalk.plugin.messages import printable
 from pytest_questwalk.runner.pages import pages_in
 from pytest_questwalk.site import Found, is_page
 lazy from pytest_questwalk.ledger.selection import select
-lazy from pytest_questwalk.runner.changes import affected_since
+lazy from pytest_questwalk.runner.changes import affected_by, changed_since
 
 
 class Chosen(Struct):
@@ -28,9 +29,12 @@ class Chosen(Struct):
     wanted: bool = True
     """False for a page that is only played as part of a chain."""
 
+    def located(self, root: Path) -> Path:
+        return root / os.fsdecode(self.path)
+
     @property
     def name(self) -> str:
-        return Path(self.page).stem
+        return printable(Path(self.page).stem)
 
     @property
     def node_id(self) -> str:
@@ -42,6 +46,7 @@ class Choice(Struct):
     slices: list[SlicePlan] = []
     notes: list[str] = []
     left_out: list[str] = []
+    only_changed: bool = False
 
 
 def choose(context: Context) -> Choice:
@@ -61,9 +66,11 @@ def choose(context: Context) -> Choice:
         )
         paths = list(dict.fromkeys(selection.pages + paths))
         characters, choice.slices, choice.notes = selection.characters, selection.slices, selection.notes
-    wanted = affected_since(context.setup, paths, option.walk_changed) if option.walk_changed else set(paths)
+    changed = _changed_files(context)
+    wanted = set(paths) if changed is None else affected_by(context.setup, paths, changed)
+    choice.only_changed = changed is not None
     for path in paths:
-        page, file_id = page_name(path, root), page_name(path, config.rootpath)
+        page, file_id = page_name(path, root), printable(page_name(path, config.rootpath))
         spelled = os.fsencode(path.relative_to(root) if path.is_relative_to(root) else path)
         choice.pages.append(Chosen(page, spelled, file_id, characters.get(page, []), path in wanted))
     return choice
@@ -71,7 +78,7 @@ def choose(context: Context) -> Choice:
 
 def _found(context: Context) -> Found:
     option = context.config.option
-    named = [_path_of(context, word) for word in option.file_or_dir]
+    named = [_path_of(context, word) for word in option.file_or_dir if not option.walk_pre_commit]
     if stranger := next((path for path in named if path.is_file() and not is_page(path)), None):
         raise QuestwalkError("not a page in a format that questwalk reads", context.shown(stranger))
     default = [] if context.settings.pages else [context.root if option.curriculum else context.here]
@@ -80,6 +87,15 @@ def _found(context: Context) -> Found:
         [page for page in found.pages if page in given or not ignored(page)],
         [left for left in found.left_out if not ignored(left.path)],
     )
+
+
+def _changed_files(context: Context) -> set[Path] | None:
+    option = context.config.option
+    if not (option.walk_changed or option.walk_touched or option.walk_pre_commit):
+        return None
+    names = [*(option.walk_touched or ()), *(option.file_or_dir if option.walk_pre_commit else ())]
+    since = changed_since(context.root, option.walk_changed) if option.walk_changed else set()
+    return since | {context.here / name for name in names}
 
 
 def _path_of(context: Context, argument: str) -> Path:

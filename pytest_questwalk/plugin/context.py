@@ -39,6 +39,10 @@ class Context:
         """A path as the user would type it."""
         return page_name(path, self.here)
 
+    def typed(self, page: str) -> str:
+        """A file that a record names, as the user would type it."""
+        return self.shown(self.root / page)
+
 
 def resolve(config: pytest.Config) -> Context:
     option, here = config.option, config.invocation_params.dir
@@ -52,7 +56,11 @@ def resolve(config: pytest.Config) -> Context:
         raise QuestwalkError(
             "--walk-baseline-update needs a file: give --walk-baseline FILE, or the setting `baseline`"
         )
+    if option.walk_baseline and not option.walk_baseline_update and not (here / option.walk_baseline).exists():
+        raise QuestwalkError("no such baseline; --walk-baseline-update writes one", option.walk_baseline)
     min_judged = settings.min_judged if option.walk_min_judged is None else option.walk_min_judged
+    if option.walk_pre_commit:
+        min_judged = option.walk_min_judged or 0  # the setting is for the whole site, not for a page or two
     if min_judged is not None and not 0 <= min_judged <= 100:
         raise QuestwalkError("--walk-min-judged takes a percentage, from 0 to 100")
     return Context(config, setup, (here / reports).resolve(), here / baseline if baseline else None, min_judged)

@@ -9,6 +9,7 @@ from pytest_questwalk.runner.options import add_options
 
 # Not `lazy from`: pytest reads every attribute of a plugin, which would load each such name at once.
 lazy import pytest_questwalk.plugin.isolation
+lazy import pytest_questwalk.plugin.watch
 lazy import pytest_questwalk.plugin.wiring
 
 
@@ -20,6 +21,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("questwalk", "walking docs and tutorials").addoption
     option("--walk", action="store_true", help="walk the pages among the path arguments, and collect nothing else")
     option("--walk-changed", metavar="REF", help="walk only the pages that the changes since a git ref can break")
+    option("--walk-touched", action="append", metavar="FILE", help="walk only the pages that this file can break")
+    option("--walk-pre-commit", action="store_true", help="the paths are a commit's files: walk what they can break")
+    option("--walk-watch", action="store_true", help="stay, and walk a page again when it is saved")
     option("--walk-reuse", action="store_true", help="a page whose inputs are unchanged keeps its sealed result")
     add_options(option)
     option("--walk-strict", action="store_true", help="a page with a blocked or doubted step fails")
@@ -47,7 +51,10 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
-    return pytest_questwalk.plugin.isolation.start_again(config) if _walks(config.known_args_namespace) else None
+    if not _walks(config.known_args_namespace) or config.option.help:
+        return None
+    status = pytest_questwalk.plugin.isolation.start_again(config)
+    return pytest_questwalk.plugin.watch.watch(config) if status is None and config.option.walk_watch else status
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -1,6 +1,5 @@
 """One pytest item per quest, in the process that walks: the only one, or a worker."""
 
-import os
 from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +17,7 @@ from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.runner.options import as_typed
 from pytest_questwalk.runner.runner import Runner
-from pytest_questwalk.walk.baseline import Baseline
+from pytest_questwalk.runner.baseline import Baseline
 from pytest_questwalk.walk.player import CompanionFactory
 lazy from pytest_questwalk.agent.companion import companions
 lazy from pytest_questwalk.plugin.allure import describe
@@ -34,16 +33,13 @@ class Walks:
         companions: list[CompanionFactory] = [Collector]
         if option.walk_agent != "off":
             companions.insert(0, self._agent())
-        self.runner = Runner(context.setup, [*map(self.path_of, choice.pages)], companions, context.reports)
+        self.runner = Runner(context.setup, [chosen.located(context.root) for chosen in choice.pages], companions, context.reports)
         self._scheduled = False
-
-    def path_of(self, chosen: Chosen) -> Path:
-        return self.context.root / os.fsdecode(chosen.path)
 
     def result(self, path: Path) -> Quest:
         quest = self.runner.result(path)
         if self._baseline:
-            self._baseline.mark(quest, everything=self.context.config.option.walk_baseline_update)
+            self._baseline.mark(quest)
         return quest
 
     @pytest.hookimpl(wrapper=True, trylast=True)
@@ -53,7 +49,8 @@ class Walks:
         report = yield
         if isinstance(collector, pytest.Session):
             for chosen in filter(lambda chosen: chosen.wanted, self._choice.pages):
-                place: dict[str, Any] = {"path": self.path_of(chosen), "nodeid": chosen.file_id, "name": chosen.page}
+                path = chosen.located(self.context.root)
+                place: dict[str, Any] = {"path": path, "nodeid": chosen.file_id, "name": chosen.page}
                 report.result.append(QuestFile.from_parent(collector, walks=self, chosen=chosen, **place))
         return report
 
@@ -76,7 +73,7 @@ class Walks:
             report.location = (report.location[0], line - 1, report.location[2])
             item.user_properties += [("file", quest.page), ("line", line)]
             if report.skipped and isinstance(report.longrepr, tuple):
-                report.longrepr = (page_name(item.path, Path()), line, report.longrepr[2])
+                report.longrepr = (messages.printable(page_name(item.path, Path())), line, report.longrepr[2])
         return report
 
     @pytest.hookimpl(tryfirst=True)
@@ -109,7 +106,7 @@ class QuestItem(pytest.Item):
         """The walk is waited for here, so that a page that cannot be walked is an error, not a failure."""
         self.quest = self._walks.result(self.path)
         if self.quest.verdict == "error":
-            pytest.fail(self.quest.error, pytrace=False)
+            pytest.fail(messages.printable(self.quest.error), pytrace=False)
 
     def runtest(self) -> None:
         quest, context = self.quest, self._walks.context
@@ -118,9 +115,9 @@ class QuestItem(pytest.Item):
             describe(self, quest, self._chosen.characters)
         failed = quest.steps_that("failed")
         if quest.verdict == "fail" and failed and all(step.known for step in failed):
-            pytest.xfail(f"in the baseline: {failed[0].reason}")
+            pytest.xfail(messages.printable(f"in the baseline: {failed[0].reason}"))
         if quest.verdict == "fail" or (quest.verdict == "incomplete" and context.config.option.walk_strict):
-            pytest.fail(messages.failure(quest, self._shown, self._shell_options()), pytrace=False)
+            pytest.fail(messages.failure(quest, context.typed, self._shell_options()), pytrace=False)
         if quest.verdict != "pass":
             pytest.skip(messages.why_skipped(quest))
 
@@ -134,7 +131,7 @@ class QuestItem(pytest.Item):
 
     @cached_property
     def _shown(self) -> str:
-        return self._walks.context.shown(self.path)
+        return messages.printable(self._walks.context.shown(self.path))
 
     def _shell_options(self) -> list[str]:
         """What `questwalk shell` needs to reach the same state."""

@@ -47,7 +47,7 @@ class Results:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if not self._config.option.collectonly:
             self._config.hook.pytest_questwalk_run_finished(config=self._config, run=self._run)
-        nothing_changed = self._config.option.walk_changed and self._choice.pages
+        nothing_changed = self._choice.only_changed and self._choice.pages
         if nothing_changed and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK
 

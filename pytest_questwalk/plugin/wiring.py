@@ -13,7 +13,7 @@ from pytest_questwalk.plugin.items import Walks
 from pytest_questwalk.plugin.results import WORKER_INPUT, Results
 from pytest_questwalk.plugin.summary import Summary
 from pytest_questwalk.plugin.writers import BaselineWriter, JsonWriter, SealWriter
-from pytest_questwalk.walk.baseline import Baseline
+from pytest_questwalk.runner.baseline import Baseline
 lazy from pytest_questwalk.plugin.crawl import CrawlPlugin
 lazy from pytest_questwalk.plugin.ledger_writer import LedgerWriter
 lazy from pytest_questwalk.plugin.reporting import Reporting
@@ -34,13 +34,13 @@ def _plugins(context: Context, walks: bool) -> Iterator[object]:
     choice = msgspec.json.decode(told, type=Choice) if told else choose(context) if walks else Choice()
     if walks or not option.file_or_dir:
         config.args = []  # pytest collects nothing itself
-    baseline = Baseline(context.baseline, may_be_new=option.walk_baseline_update) if context.baseline else None
+    baseline = Baseline(context.baseline, updating=option.walk_baseline_update) if context.baseline else None
     if not context.is_worker:
         yield Results(context, choice)
         yield from _writers(context, baseline)
     yield (walking := Walks(context, choice, baseline))
     if not context.is_worker:
-        yield Summary(walking.runner.walker, choice.notes)
+        yield Summary(context, walking.runner.walker, choice)
     if option.walk_crawl:
         yield CrawlPlugin(context)
 

@@ -10,9 +10,12 @@ import pytest
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence import store
 from pytest_questwalk.evidence.records import Quest, Run
+from pytest_questwalk.files import to_json
 from pytest_questwalk.outputs import check_output, write_output
 from pytest_questwalk.plugin.context import Context
-from pytest_questwalk.walk.baseline import Baseline
+from pytest_questwalk.plugin.messages import printable
+from pytest_questwalk.report.tally import Tally
+from pytest_questwalk.runner.baseline import Baseline
 lazy from pytest_questwalk.report.session import write_session_reports
 
 RESULTS_START = rb'\{\s*(?:"summary": \{\s*"meant"|"run": \{\s*"format")'
@@ -40,9 +43,9 @@ class Writer:
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for line in self.lines:
-            terminalreporter.write_line(line)
+            terminalreporter.write_line(printable(line))
         if self.problem:
-            terminalreporter.write_line(f"questwalk: {self.problem}", red=True)
+            terminalreporter.write_line(printable(f"questwalk: {self.problem}"), red=True)
 
 
 class SealWriter(Writer):
@@ -70,34 +73,40 @@ class JsonWriter(Writer):
         check_output(path, RESULTS_START)
         self._path = path
         self._quests: dict[str, bytes] = {}
+        self._tally = Tally()
 
     def pytest_questwalk_quest_finished(self, quest: Quest) -> None:
+        self._tally.add(quest.steps)
         self._quests[quest.page] = msgspec.json.encode(msgspec.structs.replace(quest, source="", artifacts=[]))
 
     def pytest_questwalk_run_finished(self, run: Run) -> None:
         quests = [msgspec.Raw(self._quests[page]) for page in run.planned if page in self._quests]
+        summary = {"meant": self._tally.meant, "judged": self._tally.judged} | msgspec.structs.asdict(self._tally)
+        if terminal := self.context.config.pluginmanager.get_plugin("terminalreporter"):
+            terminal.ensure_newline()  # the file may be standard output
         with self.noting_problems():
-            text = msgspec.json.format(msgspec.json.encode({"run": run, "quests": quests})) + b"\n"
-            write_output(self._path, text, RESULTS_START)
+            write_output(self._path, to_json({"summary": summary, "run": run, "quests": quests}), RESULTS_START)
 
 
 class BaselineWriter(Writer):
     def __init__(self, context: Context, baseline: Baseline) -> None:
         super().__init__(context)
-        self._baseline, self._updating = baseline, context.config.option.walk_baseline_update
+        self._baseline = baseline
 
     def pytest_questwalk_quest_finished(self, quest: Quest) -> None:
         self.lines += [
             f"fixed since the baseline: {quest.page}: {entry.reason}" for entry in self._baseline.fixed(quest)
         ]
-        if self._updating:
+        if self._baseline.updating:
             self._baseline.record(quest)
 
-    def pytest_questwalk_run_finished(self) -> None:
-        gone = self._baseline.drop_deleted_pages(self.context.root)
+    def pytest_questwalk_run_finished(self, run: Run) -> None:
+        gone = self._baseline.drop_deleted_pages(self.context.root, run.planned)
         self.lines += [f"in the baseline, but gone: {page}" for page in gone]
-        if self._updating:
+        if self._baseline.updating:
             with self.noting_problems():
                 self.lines.append(f"baseline: {self._baseline.save()} in {self.context.shown(self._baseline.path)}")
+        elif not self._baseline.path.exists():
+            self.lines.append("there is no baseline yet; --walk-baseline-update writes one from a run like this")
         elif self.lines:
             self.lines.append("--walk-baseline-update drops these from the baseline")

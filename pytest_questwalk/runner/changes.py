@@ -12,10 +12,9 @@ from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.site import load_plan, repository_of
 
 
-def affected_since(setup: Setup, pages: Sequence[Path], ref: str) -> set[Path]:
-    """By what differs from a git ref, uncommitted work included. Quests that require a changed one count too."""
-    changed = changed_files(repository_of(setup.root), ref) | changed_pages(setup.root, ref)
-    return affected_by(setup, pages, changed)
+def changed_since(root: Path, ref: str) -> set[Path]:
+    """What differs from a git ref, uncommitted work included, and the quests that require any of it."""
+    return changed_files(repository_of(root), ref) | changed_pages(root, ref)
 
 
 def affected_by(setup: Setup, pages: Sequence[Path], files: set[Path]) -> set[Path]:

@@ -10,8 +10,10 @@ from typing import Any, Self
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.runner.chain import ChainWalk
 from pytest_questwalk.runner.history import History
-from pytest_questwalk.runner.pages import Chain, chains_of
+from pytest_questwalk.runner.pages import Chain, chains_of, exclusions
+from pytest_questwalk.site import pages_before
 from pytest_questwalk.runner.pool import Pool
+from pytest_questwalk.runner.reuse import Reuse
 from pytest_questwalk.runner.secrets import Secrets
 from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.walk.player import CompanionFactory
@@ -34,18 +36,20 @@ class Runner:
         self.walker = Walker(setup.root, setup.settings, setup.files, observers)
         self.secrets = Secrets(setup.settings)
         self._history = History(reports, setup.root)
+        self._reuse = Reuse(setup, self.walker.backend, self._history, lambda path: (self.before(path), self._earlier(path)))
+        self._is_excluded = exclusions(setup)
         self._jobs = setup.settings.jobs or 2 * (os.process_cpu_count() or 1)
         self._turns = Turns(self._jobs)
         self._stack = contextlib.ExitStack()
         self._pools: list[Pool[Any, Any]] = []
         # The spare thread plans the next page and starts its sandbox, or removes the last one's.
-        self._lone = self._pool(lambda path, turn: self._walk_alone(path, None, turn), self._jobs + 1)
+        self._lone = self._pool(self._lone_result, self._jobs + 1)
         self._chain_of: dict[Path, Chain] = {}
         self._pool_of: dict[Path, Pool[Path, Quest]] = {}
         for chain in chains_of(setup, pages):
             walk = self._stack.enter_context(contextlib.closing(ChainWalk(self.walker, chain)))
             self._chain_of |= dict.fromkeys(chain, chain)
-            self._pool_of |= dict.fromkeys(chain, self._pool(partial(self._walk_chained, walk), 1))
+            self._pool_of |= dict.fromkeys(chain, self._pool(partial(self._chained_result, walk), 1))
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +102,7 @@ class Runner:
     def walk_now(self, group: Chain, texts: Mapping[Path, str] = {}) -> list[Quest]:
         """Walk what `map` gave, in this thread. `texts` stand in for what those pages' files hold."""
         if len(group) == 1:
-            return [self._walk_alone(group[0], texts.get(group[0]), None)]
+            return [self.secrets.mask_quest(self._walk_alone(group[0], texts.get(group[0])))]
         with contextlib.closing(ChainWalk(self.walker, group, texts)) as chain:
             return [self.secrets.mask_quest(chain.walk(path)) for path in group]
 
@@ -110,9 +114,26 @@ class Runner:
         self._pools.append(pool := Pool(work, self._turns, threads))
         return pool
 
-    def _walk_alone(self, path: Path, text: str | None, turn: Turn | None) -> Quest:
-        return self.secrets.mask_quest(self.walker.walk(path, text, before=self.before(path), turn=turn))
+    def _earlier(self, path: Path) -> list[Path]:
+        """The pages to play first if this one fails for want of what they make."""
+        if path in self._chain_of:
+            return []
+        return [page for page in pages_before(path) if not self._is_excluded(page)]
 
-    def _walk_chained(self, chain: ChainWalk, path: Path, turn: Turn) -> Quest:
+    def _walk_alone(self, path: Path, text: str | None = None, turn: Turn | None = None) -> Quest:
+        return self.walker.walk(path, text, before=self.before(path), turn=turn)
+
+    def _lone_result(self, path: Path, turn: Turn) -> Quest:
+        return self._kept_or_walked(path, partial(self._walk_alone, turn=turn))
+
+    def _chained_result(self, chain: ChainWalk, path: Path, turn: Turn) -> Quest:
         turn.wait()
-        return self.secrets.mask_quest(chain.walk(path))
+        return self._kept_or_walked(path, chain.walk)
+
+    def _kept_or_walked(self, path: Path, walk: Callable[[Path], Quest]) -> Quest:
+        if self.setup.reuse and (kept := self._reuse.kept(path)):
+            return kept
+        inputs = self._reuse.inputs(path)  # before the walk, during which a page may be saved
+        quest = self.secrets.mask_quest(walk(path))
+        quest.inputs = inputs
+        return quest

@@ -21,6 +21,7 @@ class Setup:
     files: Path | None = None
     chain: bool = False
     required: bool = False
+    reuse: bool = False
 
 
 def merge(root: Path, options: Namespace) -> Setup:
@@ -41,7 +42,8 @@ def merge(root: Path, options: Namespace) -> Setup:
     HostRules(settings.allow_hosts)  # a mistyped host is refused before any page is walked
     settings = with_values(settings, root, option.walk_value, option.walk_secret, option.walk_env_file)
     files = given_folder(option.walk_files, "--walk-files")
-    return Setup(root, settings, files, bool(option.walk_chain), bool(option.walk_required))
+    reuse = getattr(option, "walk_reuse", False) and getattr(option, "walk_agent", "off") == "off"
+    return Setup(root, settings, files, bool(option.walk_chain), bool(option.walk_required), reuse)
 
 
 def given_folder(value: str | None, option: str) -> Path | None:

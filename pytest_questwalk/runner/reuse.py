@@ -1,0 +1,137 @@
+"""A page keeps its sealed result for as long as all that the result depends on is unchanged."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+import pytest_questwalk
+from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.evidence.records import Quest
+from pytest_questwalk.evidence.seal import load_key, seal
+from pytest_questwalk.files import decode, page_name, read_bytes, read_page, text_hash
+from pytest_questwalk.runner.baseline import USED_TO_PASS
+from pytest_questwalk.runner.history import History
+from pytest_questwalk.runner.setup import Setup
+from pytest_questwalk.sandbox.protocol import Backend
+from pytest_questwalk.site import load_plan
+
+# These say which pages are walked and what becomes of the results. Every other setting counts, new ones too.
+AROUND_THE_WALK = frozenset({"pages", "exclude", "chains", "baseline", "reports", "keep-runs", "jobs", "min-judged"})
+ALWAYS, NEVER = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
+
+class Reuse:
+    """`played` gives the pages that are played before a page: always, and if it fails alone."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        backend: Callable[[], Backend],
+        history: History,
+        played: Callable[[Path], tuple[Sequence[Path], Sequence[Path]]],
+    ) -> None:
+        self._setup, self._backend, self._history, self._played = setup, backend, history, played
+        self._lock, self._common_hash = threading.Lock(), b""
+        self._texts: dict[Path, str] = {}
+        self._unchanged_since: dict[Path, datetime] = {}
+
+    def inputs(self, path: Path) -> str:
+        """Empty if they cannot be known. It is keyed, since secret values go into it."""
+        before, earlier = self._played(path)
+        try:
+            own = [[self._text_of(page) for page in (*before, path)], [self._name(page) for page in earlier]]
+            return seal(self._common(), msgspec.json.encode(own))
+        except (QuestwalkError, OSError):
+            return ""
+
+    def kept(self, path: Path) -> Quest | None:
+        """Pages that were played first must stand too: only their own records say what they read and reached."""
+        if not (quest := self._standing(path)):
+            return None
+        for page in self._played(path)[0]:
+            if page not in self._unchanged_since:
+                self._unchanged_since[page] = self._since(page)
+            if not quest.started or self._unchanged_since[page] > quest.started:
+                return None
+        return msgspec.structs.replace(quest, reused=True)
+
+    def _since(self, page: Path) -> datetime:
+        """Since when the other files that a page reads are known to be as they are now."""
+        quest = self._standing(page)
+        if not (quest and quest.started):
+            return NEVER
+        return quest.started if quest.includes else ALWAYS
+
+    def _standing(self, path: Path) -> Quest | None:
+        last = self._history.last(path)
+        if not last or not last[1].inputs or last[1].inputs != self.inputs(path):
+            return None
+        try:
+            quest = last[0].read(last[1])
+            if not _is_repeatable(quest) or quest.sha256 != text_hash(read_page(path)):
+                return None
+            # An include that could not be resolved blocks its step, and may be there by now.
+            wanted = load_plan(path, self._setup.root).includes if quest.steps_that("blocked") else {}
+            unchanged = all(_has_hash(self._setup.root / name, known) for name, known in quest.includes.items())
+        except QuestwalkError:
+            return None
+        return quest if unchanged and wanted.keys() <= quest.includes.keys() else None
+
+    def _text_of(self, page: Path) -> str:
+        if page not in self._texts:
+            self._texts[page] = text_hash(f"{self._name(page)}\n{read_page(page)}")
+        return self._texts[page]
+
+    def _name(self, page: Path) -> str:
+        return page_name(page, self._setup.root)
+
+    def _common(self) -> bytes:
+        with self._lock:
+            self._common_hash = self._common_hash or self._hash_common_inputs()
+            return self._common_hash
+
+    def _hash_common_inputs(self) -> bytes:
+        backend, setup = self._backend(), self._setup
+        settings = {key: value for key, value in msgspec.to_builtins(setup.settings).items() if key not in AROUND_THE_WALK}
+        own_code = _tree_hash(Path(pytest_questwalk.__file__).parent)
+        parts = [own_code, settings, backend.name, backend.version, backend.environment, setup.files and _tree_hash(setup.files)]
+        return seal(load_key(create=True), msgspec.json.encode(parts, order="deterministic")).encode()
+
+
+def _is_repeatable(quest: Quest) -> bool:
+    """Nothing but its inputs had a say: no outside host, no model, no clock and no baseline."""
+    by_chance = any(step.outage or step.cause == "limit" or step.decided_by == USED_TO_PASS for step in quest.steps)
+    return not (by_chance or quest.online or quest.agent or quest.verdict == "error")
+
+
+def _has_hash(path: Path, known: str) -> bool:
+    """A data file is known by its bytes, and included text by its text."""
+    data = read_bytes(path)
+    return known == hashlib.sha256(data).hexdigest() or known == text_hash(decode(data, path))
+
+
+def _tree_hash(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for part in _contents(os.fsencode(folder)):
+        digest.update(b"%d:%b" % (len(part), part))
+    return digest.hexdigest()
+
+
+def _contents(folder: bytes) -> Iterator[bytes]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name == b"__pycache__":
+            continue
+        yield b"%o %b" % (entry.stat(follow_symlinks=False).st_mode, entry.name)
+        if entry.is_symlink():
+            yield os.readlink(entry.path)  # noqa: PTH115
+        elif entry.is_dir():
+            yield from _contents(entry.path)
+        elif entry.is_file():
+            with open(entry.path, "rb", buffering=0) as file:  # noqa: PTH123
+                yield hashlib.file_digest(file, "sha256").digest()
+    yield b""
