@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_questwalk.adoption.survey import Survey
+from pytest_questwalk.adoption.survey import Survey, survey
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.files import read_text
 from pytest_questwalk.git import git
+from pytest_questwalk.settings import OWN_FILE, our_table, settings_file
 
 WORKFLOW_FILE = ".github/workflows/questwalk.yml"
 BASELINE_FILE = "questwalk-baseline.json"
@@ -53,12 +55,14 @@ FETCHED_ACTION = """\
 """
 
 
-def settings_text(found: Survey) -> str:
-    return "\n".join(_settings_lines(found)) + "\n"
+def starter_files(root: Path, source: str) -> dict[str, str]:
+    """`source` is where pip would install us from. A file that exists is named, and is to be kept."""
+    if our_table(path := settings_file(root)):
+        return {path.name: read_text(path), WORKFLOW_FILE: _workflow(root, source)}
+    return {OWN_FILE: "\n".join(_settings_lines(survey(root))) + "\n", WORKFLOW_FILE: _workflow(root, source)}
 
 
-def workflow_text(root: Path, source: str) -> str:
-    """`source` is where pip would install us from."""
+def _workflow(root: Path, source: str) -> str:
     on_github = ON_GITHUB.fullmatch(source)
     action = f"      - uses: {on_github[1]}@{on_github[2]}\n" if on_github else FETCHED_ACTION.format(source=source)
     return WORKFLOW.format(branch=_quoted(_default_branch(root)), action=action)

@@ -6,8 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pytest_questwalk.curriculum.layout import load_layout
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import page_name, read_json, read_text
+from pytest_questwalk.files import page_name, read_bytes, read_json, read_text
 from pytest_questwalk.site import find_pages, load_plan
 
 # Pages for a project's own developers, and records of its past. Their commands are not meant for a reader's machine.
@@ -24,8 +25,6 @@ class Survey(NamedTuple):
     pages: list[str]
     exclude: list[str]
     chains: dict[str, list[str]]
-    runnable: int
-    """How many of those pages have something to run."""
 
 
 def survey(root: Path) -> Survey:
@@ -38,7 +37,21 @@ def survey(root: Path) -> Survey:
     folders = Counter(page.parent for page in runnable if page.parent.name.lower() in IN_SEQUENCE)
     outermost = [folder for folder, count in folders.items() if count > 1 and folders.keys().isdisjoint(folder.parents)]
     chains = {"-".join(folder.parts): [str(folder)] for folder in outermost}
-    return Survey(["."] * is_installable(root), [*tops], [*exclude], chains, len(runnable))
+    return Survey(["."] * is_installable(root), [*tops], [*exclude], chains)
+
+
+def runs_a_curriculum(root: Path) -> bool:
+    """It has characters and levels, or workflows that run our lanes."""
+    try:
+        return (root / load_layout(root).data / "paths.yml").exists() or bool(
+            workflows_that_hold(root, "questwalk lane")
+        )
+    except QuestwalkError:
+        return False  # whoever reads the broken settings next says so
+
+
+def workflows_that_hold(root: Path, text: str) -> list[Path]:
+    return [path for path in sorted((root / ".github/workflows").glob("*.y*ml")) if text.encode() in read_bytes(path)]
 
 
 def is_installable(root: Path) -> bool:

@@ -2,7 +2,10 @@
 
 import argparse
 
-from pytest_questwalk.fleet.doctor import examine
+from pytest_questwalk.adoption.doctor import examine_docs
+from pytest_questwalk.adoption.survey import runs_a_curriculum
+from pytest_questwalk.markup import log_line
+lazy from pytest_questwalk.fleet.doctor import examine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     notes = []
-    for note in examine(args.curriculum):
-        print(f"{note.state:8} {note.subject:20} {note.detail}", flush=True)
+    for note in (examine if runs_a_curriculum(args.curriculum) else examine_docs)(args.curriculum):
+        print(log_line(f"{note.state:8} {note.subject:20} {note.detail}"), flush=True)
         notes.append(note)
     broken = [note for note in notes if note.state == "broken"]
     if broken:
         print(f"\nNext: {broken[0].command or f'put the {broken[0].subject} right, as its line says'}")
     else:
-        print(f"\nNext: {next((note.command for note in notes if note.command), 'pytest --walk')}")
+        print(f"\nNext: {next((note.command for note in notes if note.command), 'questwalk walk')}")
     return int(bool(broken))

@@ -1,11 +1,11 @@
 """What works on this machine and in this repository, what is missing, and the command that comes next."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Literal, NamedTuple
 
+from pytest_questwalk.adoption.doctor import Note, probe_sandbox, run_probes
 from pytest_questwalk.ai.config import CLAUDE_CODE_PACKAGE, KEY_VARIABLE, OAUTH_VARIABLE, has_credential, load_config
 from pytest_questwalk.browser.chromium import Chromium
 from pytest_questwalk.control.audit import audit
@@ -22,9 +22,6 @@ from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SET_VARIABLE, S
 from pytest_questwalk.fleet.lane import all_lanes
 from pytest_questwalk.fleet.workflows import runs_lane, workflow_path
 from pytest_questwalk.ledger.book import open_book
-from pytest_questwalk.sandbox.choose import choose_backend
-from pytest_questwalk.sandbox.machine import Machine
-from pytest_questwalk.settings import load_settings
 
 # Each step is worth watching for a few days before the next.
 ORDER = (
@@ -33,45 +30,24 @@ ORDER = (
 )
 
 
-class Note(NamedTuple):
-    state: Literal["ok", "on", "off", "missing", "broken"]
-    """`missing` is optional; `broken` stops a walk, or a lane that is on."""
-    subject: str
-    detail: str
-    command: str = ""
-
-
 def examine(root: Path) -> Iterator[Note]:
-    probes: dict[str, Callable[[Path], Iterator[Note]]] = {
-        "sandbox": _sandbox,
+    probes = {
+        "sandbox": probe_sandbox,
         "browser": _browser,
         "curriculum": _curriculum,
         "model": _model,
         "freeze": _freeze,
         "fleet": _fleet,
     }
-    for subject, probe in probes.items():
-        try:
-            yield from probe(root)
-        except QuestwalkError as error:
-            yield Note("missing" if subject == "browser" else "broken", subject, str(error))
-
-
-def _sandbox(root: Path) -> Iterator[Note]:
-    settings = load_settings(root)
-    backend = choose_backend(settings, root)
-    with Machine(backend, settings) as machine:
-        machine.run("true", local=True)
-    yield Note("ok", "sandbox", f"{backend.version} starts ({backend.why})")
-    if not backend.has_root:
-        yield Note(
-            "missing", "docker", "steps that need root are blocked; with an engine, `questwalk image` sets it up"
-        )
+    return run_probes(root, probes)
 
 
 def _browser(_: Path) -> Iterator[Note]:
-    with Chromium():
-        yield Note("ok", "browser", "Chromium starts")
+    try:
+        with Chromium():
+            yield Note("ok", "browser", "Chromium starts")
+    except QuestwalkError as error:
+        yield Note("missing", "browser", str(error))
 
 
 def _curriculum(root: Path) -> Iterator[Note]:

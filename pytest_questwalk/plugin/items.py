@@ -15,9 +15,9 @@ from pytest_questwalk.plugin import messages
 from pytest_questwalk.plugin.choosing import Choice, Chosen
 from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.report.wording import line_of
+from pytest_questwalk.runner.baseline import Baseline
 from pytest_questwalk.runner.options import as_typed
 from pytest_questwalk.runner.runner import Runner
-from pytest_questwalk.runner.baseline import Baseline
 from pytest_questwalk.walk.player import CompanionFactory
 lazy from pytest_questwalk.agent.companion import companions
 lazy from pytest_questwalk.plugin.allure import describe
@@ -33,7 +33,9 @@ class Walks:
         companions: list[CompanionFactory] = [Collector]
         if option.walk_agent != "off":
             companions.insert(0, self._agent())
-        self.runner = Runner(context.setup, [chosen.located(context.root) for chosen in choice.pages], companions, context.reports)
+        self.runner = Runner(
+            context.setup, [chosen.located(context.root) for chosen in choice.pages], companions, context.reports
+        )
         self._scheduled = False
 
     def result(self, path: Path) -> Quest:

@@ -61,7 +61,11 @@ class Summary:
             backend = self._walker.backend()
         except QuestwalkError as error:
             return f"no sandbox: {error}"
-        network = [*settings.allow_hosts, *["packages"] * settings.packages, *["the internet"] * settings.allow_internet]
+        network = [
+            *settings.allow_hosts,
+            *["packages"] * settings.packages,
+            *["the internet"] * settings.allow_internet,
+        ]
         installed = f"; installed: {', '.join(settings.install)}" * bool(settings.install)
         return f"sandbox {backend.name} ({backend.why}); network: {', '.join(network) or 'none'}{installed}"
 
@@ -89,7 +93,11 @@ class Summary:
             f"{each.steps:6}  {each.name} ({counted(len(each.pages), 'page')})" + f": {each.remedy}" * bool(each.remedy)
             for each in blockers
         ]
-        if (blockers or self._overview.doubts) and not self._context.settings.install and is_installable(self._context.root):
+        if (
+            (blockers or self._overview.doubts)
+            and not self._context.settings.install
+            and is_installable(self._context.root)
+        ):
             rows.insert(0, "        this project, which is not installed in the sandbox: --walk-install .")
         yield from self._listed("what would unblock the most steps (-rs lists each page):", rows, SHOWN_ROWS)
 

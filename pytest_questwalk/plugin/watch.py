@@ -23,7 +23,9 @@ def watch(config: pytest.Config) -> int:
     except QuestwalkError as error:
         raise pytest.UsageError(str(error)) from error
     outside = [folder for folder in folders if folder.is_dir() and not folder.is_relative_to(context.root)]
-    saves = watchfiles.watch(context.root, *outside, yield_on_timeout=True, rust_timeout=200, ignore_permission_denied=True)
+    saves = watchfiles.watch(
+        context.root, *outside, yield_on_timeout=True, rust_timeout=200, ignore_permission_denied=True
+    )
     try:
         next(saves)  # starts watching, so that a save during the first walk is not missed
         status = _walk(command)

@@ -75,7 +75,9 @@ class Baseline:
         before, in_outage = set(stored.passed.get(page, [])), _in_outage(quest)
         passed, others = [], []
         for step in quest.steps:
-            if (step.is_judged and step.status == "passed") or (step.lines[0] in in_outage and step.fingerprint in before):
+            if (step.is_judged and step.status == "passed") or (
+                step.lines[0] in in_outage and step.fingerprint in before
+            ):
                 passed.append(step.fingerprint)
             elif step.status in ("blocked", "skipped"):
                 others.append(step.fingerprint)

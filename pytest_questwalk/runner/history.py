@@ -32,7 +32,7 @@ class History:
 
     @cached_property
     def _newest(self) -> dict[str, tuple[SealedRun, Entry]]:
-        found = {}
+        found: dict[str, tuple[SealedRun, Entry]] = {}
         for folder in store.run_folders(self._reports)[-MAX_RUNS:] if self._reports and self._reports.is_dir() else ():
             with contextlib.suppress(QuestwalkError):  # evidence whose seal is broken says nothing
                 sealed = store.open_manifest(folder)

@@ -43,7 +43,7 @@ def attribute(flag: str) -> str:
 
 def as_typed(options: Namespace) -> list[str]:
     """The words that give another command the same machine."""
-    words = []
+    words: list[str] = []
     for flag in MACHINE:
         given = getattr(options, attribute(flag))
         for value in filter(None, given if isinstance(given, list) else [given]):

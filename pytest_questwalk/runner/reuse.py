@@ -46,7 +46,7 @@ class Reuse:
         try:
             own = [[self._text_of(page) for page in (*before, path)], [self._name(page) for page in earlier]]
             return seal(self._common(), msgspec.json.encode(own))
-        except (QuestwalkError, OSError):
+        except QuestwalkError, OSError:
             return ""
 
     def kept(self, path: Path) -> Quest | None:
@@ -97,9 +97,18 @@ class Reuse:
 
     def _hash_common_inputs(self) -> bytes:
         backend, setup = self._backend(), self._setup
-        settings = {key: value for key, value in msgspec.to_builtins(setup.settings).items() if key not in AROUND_THE_WALK}
+        settings = {
+            key: value for key, value in msgspec.to_builtins(setup.settings).items() if key not in AROUND_THE_WALK
+        }
         own_code = _tree_hash(Path(pytest_questwalk.__file__).parent)
-        parts = [own_code, settings, backend.name, backend.version, backend.environment, setup.files and _tree_hash(setup.files)]
+        parts = [
+            own_code,
+            settings,
+            backend.name,
+            backend.version,
+            backend.environment,
+            setup.files and _tree_hash(setup.files),
+        ]
         return seal(load_key(create=True), msgspec.json.encode(parts, order="deterministic")).encode()
 
 

@@ -11,11 +11,11 @@ from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.runner.chain import ChainWalk
 from pytest_questwalk.runner.history import History
 from pytest_questwalk.runner.pages import Chain, chains_of, exclusions
-from pytest_questwalk.site import pages_before
 from pytest_questwalk.runner.pool import Pool
 from pytest_questwalk.runner.reuse import Reuse
 from pytest_questwalk.runner.secrets import Secrets
 from pytest_questwalk.runner.setup import Setup
+from pytest_questwalk.site import pages_before
 from pytest_questwalk.walk.player import CompanionFactory
 from pytest_questwalk.walk.quest import Walker
 from pytest_questwalk.walk.turns import Turn, Turns
@@ -36,7 +36,9 @@ class Runner:
         self.walker = Walker(setup.root, setup.settings, setup.files, observers)
         self.secrets = Secrets(setup.settings)
         self._history = History(reports, setup.root)
-        self._reuse = Reuse(setup, self.walker.backend, self._history, lambda path: (self.before(path), self._earlier(path)))
+        self._reuse = Reuse(
+            setup, self.walker.backend, self._history, lambda path: (self.before(path), self._earlier(path))
+        )
         self._is_excluded = exclusions(setup)
         self._jobs = setup.settings.jobs or 2 * (os.process_cpu_count() or 1)
         self._turns = Turns(self._jobs)

@@ -13,14 +13,14 @@ from tests.support.github_server import OWNER_TOKEN
 
 @pytest.fixture
 def workflows(project):
-    done = project.questwalk("init", "--source", SOURCE)
+    done = project.questwalk("init", "--lanes", "--source", SOURCE)
     assert done.returncode == 0, done.stderr
     return sorted((project.root / ".github/workflows").glob("*.yml"))
 
 
 def test_with_no_known_source_a_variable_names_it(project):
     project.write("elsewhere/pytest_questwalk-0.dist-info/METADATA", "Name: pytest-questwalk\nVersion: 0\n")
-    done = project.questwalk("init", env={"PYTHONPATH": "elsewhere"})
+    done = project.questwalk("init", "--lanes", env={"PYTHONPATH": "elsewhere"})
     assert (done.returncode, "gh variable set QUESTWALK_SOURCE" in done.stdout) == (0, True)
     doctor = project.questwalk("doctor", env={"PLAYWRIGHT_CHROMIUM_EXECUTABLE": "no-such-browser"})
     assert "Next: gh variable set QUESTWALK_SOURCE" in doctor.stdout
@@ -49,11 +49,11 @@ def test_workflows_start_with_no_permission_and_put_no_expression_in_a_shell_lin
 
 def test_init_overwrites_nothing(project):
     project.write("AGENTS.md", "Ours\n")
-    project.questwalk("init", "--source", SOURCE, "--dry-run")
+    project.questwalk("init", "--lanes", "--source", SOURCE, "--dry-run")
     assert [path.name for path in project.root.iterdir()] == ["AGENTS.md"]
-    project.questwalk("init", "--source", SOURCE)
+    project.questwalk("init", "--lanes", "--source", SOURCE)
     project.commit()
-    assert "wrote" not in project.questwalk("init", "--source", SOURCE + "2").stdout
+    assert "wrote" not in project.questwalk("init", "--lanes", "--source", SOURCE + "2").stdout
     assert (project.read("AGENTS.md"), project.git("status", "--porcelain")) == ("Ours\n", "")
 
 
@@ -96,7 +96,7 @@ def test_doctor_fails_on_what_is_broken(project):
     project.write("pyproject.toml", "[tool.questwalk]\nsandbox = 'none'\n")
     done = project.questwalk("doctor", env={"PLAYWRIGHT_CHROMIUM_EXECUTABLE": "no-such-browser"})
     assert done.returncode == 1
-    assert re.search(r"^broken +sandbox .*pyproject.toml", done.stdout, re.M)
+    assert re.search(r"^broken +settings .*pyproject.toml", done.stdout, re.M)
 
 
 def test_an_error_names_a_file_as_the_repository_has_it(project):

@@ -11,7 +11,7 @@ TIGHTER = {"file": SCOUT, "why": "It only reads.", "drop_tools": ["Bash"], "add_
 @pytest.fixture(autouse=True)
 def fleet(hub):
     hub.project.commit()
-    assert InProcess(hub.project.root).questwalk("init", f"--source={SOURCE}").returncode == 0
+    assert InProcess(hub.project.root).questwalk("init", "--lanes", f"--source={SOURCE}").returncode == 0
     hub.push()
 
 
