@@ -1,7 +1,7 @@
 """Plays the `run` steps of the matrix workflow on quests/: until every slice is perfect, then with a broken page.
 
 Each job has a checkout of its own. Plain folders stand in for GitHub's artifacts and cache, and the tools on PATH
-for the Install step.
+for the Install steps.
 """
 
 import json
@@ -46,7 +46,7 @@ class Run:
                 continue
             if "uses" in step:
                 self.action(step["uses"].partition("@")[0], step["with"], checkout)
-            elif step["name"] != "Install":
+            elif not step["name"].startswith("Install"):
                 passing &= self.script(step, checkout, character)
         return passing
 
@@ -63,7 +63,7 @@ class Run:
         return not done.returncode
 
     def action(self, action: str, inputs: dict[str, str], checkout: Path) -> None:
-        if action != "actions/setup-python":
+        if action not in ("actions/setup-python", "actions/cache"):
             path, cache = checkout / inputs.get("path", ""), self.scratch / "cache"
             source, target = {
                 "actions/checkout": (self.scratch / "repository", path),

@@ -12,6 +12,7 @@ import msgspec
 lazy import yaml
 
 from pytest_questwalk.errors import QuestwalkError
+lazy from pytest_questwalk.yaml_loader import Loader
 
 MAX_FILE_BYTES = 64 << 20
 MAX_PAGE_BYTES = 2 << 20
@@ -57,7 +58,7 @@ def read_page(path: Path) -> str:
 def parse_yaml(text: str, path: Path | str, first_line: int = 1, loader: Any = None) -> Any:
     """`first_line` is the line of the file on which `text` starts. `loader` must derive from a safe one."""
     try:
-        return yaml.load(text, loader or yaml.CSafeLoader)
+        return yaml.load(text, loader or Loader)
     except yaml.MarkedYAMLError as error:
         line = first_line + error.problem_mark.line if error.problem_mark else first_line
         raise QuestwalkError(f"broken YAML: {error.problem}", path, line) from error

@@ -10,11 +10,12 @@ import yaml
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import decode, parse_yaml
+from pytest_questwalk.yaml_loader import TextLoader
 
 
 def parse_rules[T](content: str | bytes, name: str, shape: type[T]) -> T:
     text = decode(content.encode() if isinstance(content, str) else content, name)
-    data = parse_yaml(text, name, loader=StrictLoader)
+    data = parse_yaml(text, name)
     if data is None:
         raise QuestwalkError("the file is empty", name, 1)
     return _checked(data, shape, text, name, strict=True)
@@ -54,29 +55,6 @@ def line_of(content: str | bytes, *steps: str | int) -> int:
 def _leads(step: str | int, key: yaml.Node, value: yaml.Node) -> bool:
     # msgspec writes `[...]` for an entry of a free mapping. Ours hold text, so it means the entry that does not.
     return bool(key.value == step or (step == "..." and not (value.tag.endswith(":str") and value.value)))
-
-
-class StrictLoader(yaml.CSafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(
-                        problem=f"the key `{key.value}` is repeated", problem_mark=key.start_mark
-                    )
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-class TextLoader(StrictLoader):
-    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
-        if isinstance(node, yaml.ScalarNode):
-            return None if node.tag.endswith(":null") else node.value
-        return super().construct_object(node, deep)
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        return {key: value for key, value in super().construct_mapping(node, deep).items() if value is not None}
 
 
 @lru_cache(maxsize=1)

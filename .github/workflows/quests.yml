@@ -14,7 +14,7 @@ concurrency: quests
 
 jobs:
   key:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 5
     steps:
       - name: Require the shared seal key
@@ -29,7 +29,7 @@ jobs:
 
   walk:
     needs: key
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
     permissions:
       contents: read
@@ -38,18 +38,25 @@ jobs:
       matrix:
         character: [developer, system-engineer, security-specialist, data-scientist, digital-artist, game-developer]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - name: Install
         run: |
           sudo apt-get update -q && sudo apt-get install -qy bubblewrap
           sudo sysctl -qe -w kernel.apparmor_restrict_unprivileged_userns=0
           pip install .
-      - uses: actions/cache/restore@v5
+          date -u +WEEK=%G-%V >> "$GITHUB_ENV"
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/questwalk
+          key: questwalk-${{ runner.arch }}-${{ env.WEEK }}-${{ hashFiles('sandbox/**') }}
+      - name: Install the learner image
+        run: questwalk image --sandbox bwrap
+      - uses: actions/cache/restore@v6
         with:
           path: last-run
           key: ledger-${{ github.run_id }}-${{ github.run_attempt }}
@@ -60,7 +67,10 @@ jobs:
         env:
           CHARACTER: ${{ matrix.character }}
           QUESTWALK_SEAL_KEY: ${{ secrets.QUESTWALK_SEAL_KEY }}
-        run: pytest --slice="$CHARACTER" --walk-window=5 --walk-reports="reports/$CHARACTER"
+        # A run that judges nothing is one for the ledger too, so it is no failure here.
+        run: >-
+          questwalk walk --slice="$CHARACTER" --walk-window=5 --walk-packages --walk-min-judged=0
+          --walk-reports="reports/$CHARACTER"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
@@ -73,20 +83,20 @@ jobs:
     needs: [key, walk]
     # A broken quest fails its job, and is just what the ledger must hear of.
     if: ${{ !cancelled() && needs.key.result == 'success' }}
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - name: Install
-        run: pip install .
-      - uses: actions/cache/restore@v5
+        run: pip install ".[browser]" && playwright install --with-deps chromium
+      - uses: actions/cache/restore@v6
         with:
           path: last-run
           key: ledger-${{ github.run_id }}-${{ github.run_attempt }}
@@ -107,7 +117,7 @@ jobs:
           cat .quests/DASHBOARD.md >> "$GITHUB_STEP_SUMMARY"
           mkdir -p last-run
           cp .quests/ledger.json last-run/
-      - uses: actions/cache/save@v5
+      - uses: actions/cache/save@v6
         with:
           path: last-run
           key: ledger-${{ github.run_id }}-${{ github.run_attempt }}
@@ -115,7 +125,7 @@ jobs:
         env:
           QUESTWALK_SEAL_KEY: ${{ secrets.QUESTWALK_SEAL_KEY }}
         run: |
-          questwalk report reports/*/ --out reports --no-screenshots
+          questwalk report reports/*/ --out reports
           cp .quests/ledger.json .quests/DASHBOARD.md reports/
       - uses: actions/upload-artifact@v7
         with:

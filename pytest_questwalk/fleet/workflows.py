@@ -1,8 +1,8 @@
 """The GitHub workflows of the lanes: `templates/workflows/LANE.yml` if there is one, else `_lane.yml`."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 
 import jinja2
 import yaml
@@ -74,7 +74,7 @@ def _workflow(lane: Lane, source: str) -> str:
         tools=tools,
         requirement=f"pytest-questwalk{f'[{extras}]' if extras else ''} @ {source}",
         claude_code=CLAUDE_CODE_PACKAGE,
-        env=_environment(lane),
+        env_for=partial(_environment, lane),
     )
 
 
@@ -100,13 +100,14 @@ def _subject(lane: Lane) -> str:
     return f"-${{{{ {' || '.join([*of_events, 'inputs.pr' if 'pr' in lane.inputs else 'inputs.issue'])} }}}}"
 
 
-def _environment(lane: Lane) -> dict[str, str]:
+def _environment(lane: Lane, grants: Mapping[str, str], tools: Collection[str]) -> dict[str, str]:
+    """Of one job: it gets the push token only if it may push, and the model's credentials only if it may call one."""
     variables = [*lane.switches, *lane.workflow.variables]
-    secrets = [*(PUSH_TOKENS if lane.pushes else ()), *lane.workflow.secrets]
+    secrets = [*(PUSH_TOKENS if grants["contents"] == "write" else ()), *lane.workflow.secrets]
     env = {"GITHUB_TOKEN": "${{ github.token }}"}
-    if "image" in lane.workflow.tools:
+    if "image" in tools:
         env["QUEST_WALK_PACKAGES"] = "${{ vars.QUEST_WALK_PACKAGES != 'false' }}"
-    if lane.roles:
+    if "ai" in tools:
         env["QUESTWALK_ROLES"] = ",".join(role.name for role in lane.roles)
         variables += sorted({"QUEST_AI_MODEL" if role.on_quest_model else "AI_MODEL" for role in lane.roles})
         secrets += [OAUTH_VARIABLE, KEY_VARIABLE]

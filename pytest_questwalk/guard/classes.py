@@ -1,13 +1,13 @@
 """What kind of file a path is, and the `[tool.questwalk.guard]` settings that say so."""
 
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Any, Literal
 
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import convert, decode, read_text
+from pytest_questwalk.files import convert, decode
 from pytest_questwalk.guard.changes import file_at
 from pytest_questwalk.guard.patterns import Patterns, why_invalid
-from pytest_questwalk.settings import Table, parse_our_table
+from pytest_questwalk.settings import OWN_FILE, Table, our_table, parse_our_table, settings_file
 
 PathClass = Literal["config", "infra", "content", "data"]
 
@@ -20,7 +20,7 @@ INSTRUCTION_ENDINGS = (".agent.md", ".chatmode.md", ".instructions.md", ".prompt
 INSTRUCTION_FOLDERS = frozenset(
     {".agents", ".claude", ".clinerules", ".codex", ".cursor", ".gemini", ".junie", ".kiro", ".roo", ".windsurf"}
 )
-CONTROL_PLANE = ("TASKS.yaml", "PLAN.md", ".github/", "_data/agents/", "CODEOWNERS", "docs/CODEOWNERS")
+CONTROL_PLANE = ("TASKS.yaml", "PLAN.md", ".github/", "_data/agents/", "CODEOWNERS", "docs/CODEOWNERS", OWN_FILE)
 
 
 class GuardSettings(Table, frozen=True):
@@ -47,18 +47,19 @@ class GuardSettings(Table, frozen=True):
 
 def guard_settings(root: Path, ref: str | None = None) -> GuardSettings:
     """With a ref, the settings as committed there, so that a change cannot choose its own."""
-    path = root / "pyproject.toml"
-    if ref is None:
-        place, text = str(path), read_text(path) if path.exists() else ""
-    else:
-        place = f"{ref}:{path.name}"
-        text = decode(file_at(root, ref, path.name) or b"", place)
-    table = parse_our_table(text, place)
+    place, table = (str(path := settings_file(root)), our_table(path)) if ref is None else _committed_table(root, ref)
     guard, curriculum = (convert(table.get(name, {}), dict[str, object], place) for name in ("guard", "curriculum"))
     # The network is rebuilt from the pages, so it changes with them wherever it lies.
     if "data" in curriculum and not why_invalid(network := str(PurePosixPath(str(curriculum["data"]), "network.yml"))):
         guard.setdefault("content", (*GuardSettings().content, network))
-    return convert(guard, GuardSettings, f"{place} [tool.questwalk.guard]")
+    return convert(guard, GuardSettings, f"{place} [{'' if place.endswith(OWN_FILE) else 'tool.questwalk.'}guard]")
+
+
+def _committed_table(root: Path, ref: str) -> tuple[str, dict[str, Any]]:
+    own = file_at(root, ref, OWN_FILE)
+    name, content = ("pyproject.toml", file_at(root, ref, "pyproject.toml") or b"") if own is None else (OWN_FILE, own)
+    place = f"{ref}:{name}"
+    return place, parse_our_table(decode(content, place), place)
 
 
 def is_instruction(path: str) -> bool:

@@ -108,3 +108,11 @@ def test_an_error_names_a_file_as_the_repository_has_it(project):
 def test_a_wrong_lane_or_input_gets_the_nearest_right_one(project):
     assert "nearest: pr-freshness" in project.questwalk("lane", "pr-fresh").stderr
     assert "nearest: pr" in project.questwalk("lane", "pr-freshness", "prr=1").stderr
+
+
+def test_the_daily_loop_is_a_matrix_whose_walking_jobs_cannot_write(project, workflows):
+    jobs = yaml.safe_load(project.read(".github/workflows/quest-perfection.yml"))["jobs"]
+    walk = yaml.safe_dump(jobs["quest-walk"])
+    assert "outputs.characters" in jobs["quest-walk"]["strategy"]["matrix"]["character"]
+    assert [word in walk for word in ("questwalk image", "actions/cache", "QUEST_WALK_PACKAGES")] == [True] * 3
+    assert (jobs["quest-walk"]["permissions"], "AUTO_PR_GITHUB_TOKEN" in walk) == ({"contents": "read"}, False)

@@ -1,5 +1,5 @@
 {# A lane clones the repository by itself, so no job checks anything out, and none runs the repository's code. #}
-<% macro install() %>
+<% macro install(has) %>
       - uses: actions/setup-python@v7
         with:
           python-version: "3.15"
@@ -7,13 +7,13 @@
         env:
           << {"REQUIREMENT": requirement} | yaml(10) >>
         run: pip install "$REQUIREMENT"
-<% if "sandbox" in tools or "image" in tools %>
+<% if "sandbox" in has or "image" in has %>
       - name: Install the sandbox
         run: |
-          sudo apt-get update -q && sudo apt-get install -qy bubblewrap<< " mmdebstrap" if "image" in tools >>
+          sudo apt-get update -q && sudo apt-get install -qy bubblewrap
           sudo sysctl -qe -w kernel.apparmor_restrict_unprivileged_userns=0
 <% endif %>
-<% if "image" in tools %>
+<% if "image" in has %>
       - id: week
         run: date -u +week=%G-%V >> "$GITHUB_OUTPUT"
       - uses: actions/cache@v6
@@ -23,11 +23,11 @@
       - name: Build the learner image, unless the cache has it
         run: questwalk image --sandbox bwrap
 <% endif %>
-<% if "browser" in tools %>
+<% if "browser" in has %>
       - name: Install the browser
         run: playwright install --with-deps chromium
 <% endif %>
-<% if "ai" in tools %>
+<% if "ai" in has %>
       - uses: actions/setup-node@v7
         if: env.HAS_SUBSCRIPTION == 'true'
         with:
@@ -41,8 +41,11 @@
 <% endif %>
 <%- endmacro %>
 
-{# `arguments` are fixed words, never an expression. `downloads` are the names of earlier jobs' artifacts. #}
-<% macro job(name, arguments="", needs="", environment="", grants=permissions, downloads=(), when=condition) %>
+{# `arguments` are shell words, never an expression. `downloads` are patterns of earlier jobs' artifacts.
+   `each` is an expression for a list of characters: the job then runs once for each. #}
+<% macro job(name, arguments="", needs="", environment="", grants=permissions, downloads=(), when=condition,
+             has=tools, more_env={}, each="") %>
+<% set copy = "-${{ matrix.character }}" if each else "" %>
   << name >>:
 <% if needs %>
     needs: << needs >>
@@ -53,23 +56,30 @@
 <% if environment %>
     environment: << environment >>
 <% endif %>
+<% if each %>
+    strategy:
+      fail-fast: false
+      matrix:
+        character: ${{ << each >> }}
+<% endif %>
     runs-on: ubuntu-24.04
     timeout-minutes: << lane.workflow.minutes >>
     concurrency:
-      group: << name >><< subject >>
+      group: << name >><< subject >><< copy >>
       cancel-in-progress: false
     permissions:
       << grants | yaml(6) >>
-<% if "ai" in tools %>
+<% if "ai" in has %>
     env:
       HAS_SUBSCRIPTION: ${{ secrets.CLAUDE_CODE_OAUTH_TOKEN != '' }}
 <% endif %>
     steps:
-<< install() >>
+<< install(has) >>
 <%- for artifact in downloads %>
       - uses: actions/download-artifact@v8
         with:
-          name: << artifact >>
+          pattern: << artifact >>
+          merge-multiple: true
           path: reports
 <% endfor %>
 <% if lane.workflow.reuses %>
@@ -85,12 +95,12 @@
       - id: lane
         run: << ("questwalk lane " ~ lane.name ~ " " ~ arguments) | trim >>
         env:
-          << env | yaml(10) >>
-<% if lane.roles %>
+          << dict(env_for(grants, has), **more_env) | yaml(10) >>
+<% if "ai" in has %>
       - uses: actions/upload-artifact@v7
         if: always()
         with:
-          name: ai-usage-${{ github.run_id }}-<< name >>-${{ github.run_attempt }}
+          name: ai-usage-${{ github.run_id }}-<< name >><< copy >>-${{ github.run_attempt }}
           path: ${{ runner.temp }}/ai-usage
           if-no-files-found: ignore
           retention-days: 30
@@ -99,7 +109,7 @@
       - uses: actions/upload-artifact@v7
         if: always()
         with:
-          name: << name >>
+          name: << name >><< copy >>
           path: reports
           if-no-files-found: ignore
           include-hidden-files: true
