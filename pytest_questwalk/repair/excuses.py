@@ -7,7 +7,7 @@ from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.repair.pairing import Walked, pair
 
 STRENGTHS = ("sample", "likely", "firm")
-ELLIPSIS = re.compile(r"\.\.\.|…|<[\w -]+>")
+ELLIPSIS = re.compile(r"\.\.\.|…|<[\w -]++>")
 
 
 def excuses(old: Walked, new: Walked) -> Iterator[str]:
@@ -34,7 +34,8 @@ def excuses(old: Walked, new: Walked) -> Iterator[str]:
 def _worse_results(old: Walked, new: Walked) -> Iterator[str]:
     """Whatever the step's status has become, each of its commands must have done as well as before."""
     announced = {command.text for command in old.planned.commands if command.may_fail or old.planned.may_fail}
-    for before, after in pair(old.step.commands, new.step.commands, lambda command: command.text).pairs:
+    was, now = ([command for command in step.commands if command.by == "page"] for step in (old.step, new.step))
+    for before, after in pair(was, now, lambda command: command.text).pairs:
         if before.status == "passed" and after.status != "passed":
             yield f"`{_short(after.text)}` passed and is now {after.status}"
         elif before.status == "failed" and after.status not in ("passed", "failed"):

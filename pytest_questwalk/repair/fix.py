@@ -1,9 +1,6 @@
-"""The fix arm: for each failed step, an edit, a second walk, and the gate."""
+"""Repairs each failed step of a page or a chain in turn. Nothing is saved here."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -12,31 +9,34 @@ from msgspec import Struct
 from pytest_questwalk.evidence.records import Quest, Step, Verdict
 from pytest_questwalk.prose.lint import is_vendored
 from pytest_questwalk.prose.rewrite import unified_diff
-from pytest_questwalk.repair.finding import Finding, Proposal
-from pytest_questwalk.repair.gate import objections
+from pytest_questwalk.repair.failed_step import Proposal
+from pytest_questwalk.repair.objections import for_review
 from pytest_questwalk.repair.pairing import pair_steps
-from pytest_questwalk.repair.rules import certain_repairs
-from pytest_questwalk.walk.quest import Walker
+from pytest_questwalk.repair.search import Author, Proof, Proposer, Search
+from pytest_questwalk.runner.pages import Chain
+from pytest_questwalk.runner.runner import Runner
 
 __all__ = ["Kept", "Left", "Proposal", "Proposer", "Repairs", "repair_page", "repair_pages"]
 
-Proposer = Callable[[Quest, Step, list[str]], Proposal | None]
-"""A model's offer for a failed step of the quest, given why the gate refused its last one."""
-OFFERS_PER_FINDING = 2
-RULE_WALKS_PER_FINDING = 12
+type StaleOutputs = Literal["leave", "offer", "accept"]
 
 
 class Kept(Struct, frozen=True):
     why: str
-    by: Literal["rule", "model"]
+    by: Author
     diff: str
     before: Step
-    after: Step
+    after: Step | None
+    """None if a dead step was removed."""
+    needs_review: str = ""
+    """Why a person must judge it: it takes a dead step's call away."""
 
 
 class Left(Struct, frozen=True):
     step: Step
     why: str
+    offer: str = ""
+    """A diff that puts the real output on the page, which a second walk has confirmed."""
 
 
 class Repairs(Struct, frozen=True):
@@ -45,95 +45,82 @@ class Repairs(Struct, frozen=True):
     text: str
     verdict_before: Verdict
     quest: Quest
-    """The walk of `text`."""
+    """The walk of `text`. If the page cannot be walked, see its `error`."""
     kept: list[Kept]
     left: list[Left]
 
 
-def repair_pages(walker: Walker, paths: Sequence[Path]) -> Iterator[Repairs]:
-    """With no model, several at once, and in the order given."""
-    with ThreadPoolExecutor(walker.settings.jobs or os.cpu_count()) as pool:
-        try:
-            yield from pool.map(partial(repair_page, walker), paths)
-        finally:
-            walker.cancel()
+def repair_pages(runner: Runner, outputs: StaleOutputs) -> Iterator[tuple[Path, Repairs]]:
+    """The runner's pages, with no model, several at once."""
+    wanted = set(runner.pages)
+
+    def repair_chain(chain: Chain) -> list[tuple[Path, Repairs]]:
+        mender = _Mender(runner, chain, None, outputs)
+        return [(path, mender.repair(path)) for path in chain if path in wanted]
+
+    return (result for results in runner.map(repair_chain) for result in results)
 
 
-def repair_page(walker: Walker, path: Path, proposer: Proposer | None = None) -> Repairs:
-    """Walk a page and repair what can be proved. Nothing is saved. If it cannot be walked, see `quest.error`."""
-    first = quest = walker.walk(path)
-    if first.error:
-        return Repairs(first.page, first.source, first.source, first.verdict, first, [], [])
-    kept: list[Kept] = []
-    left: list[Left] = []
-    while step := next(
-        (step for step in quest.steps_that("failed") if all(step is not each.step for each in left)), None
-    ):
-        search = _Search(walker, path, quest, step)
-        if found := search.run(proposer):
-            after, repair = found
-            now = {id(old.step): new.step for old, new in pair_steps(quest, after).pairs}
-            left = [Left(now[id(each.step)], each.why) for each in left if now[id(each.step)].status == "failed"]
-            kept.append(repair)
-            quest = after
-        else:
-            left.append(Left(step, search.why_not))
-    return Repairs(first.page, first.source, quest.source, first.verdict, quest, kept, left)
+def repair_page(runner: Runner, path: Path, proposer: Proposer | None = None) -> Repairs:
+    """One page, in this thread. What no rule repairs goes to the proposer."""
+    return _Mender(runner, (path,), proposer, "leave").repair(path)
 
 
-class _Search:
-    """For one failed step."""
+class _Mender:
+    """Holds a chain's texts as repaired so far, and their latest walk."""
 
-    def __init__(self, walker: Walker, path: Path, before: Quest, target: Step) -> None:
-        self._walker, self._path, self._before, self._target = walker, path, before, target
-        self._tried = {before.source}
-        self.why_not = "no repair is certain"
+    def __init__(self, runner: Runner, chain: Chain, proposer: Proposer | None, outputs: StaleOutputs) -> None:
+        self._runner, self._chain, self._proposer, self._outputs = runner, chain, proposer, outputs
+        self._root = runner.setup.root
+        self._texts: dict[Path, str] = {}
+        self._first = self._quests = runner.walk_now(chain)
 
-    def run(self, proposer: Proposer | None) -> tuple[Quest, Kept] | None:
-        if is_vendored(self._before.source, self._before.page):
-            self.why_not = "the page is vendored, so it is never edited"
-            return None
-        return self._by_rules(self._before, self._target, []) or (self._by_model(proposer) if proposer else None)
-
-    def _by_rules(self, quest: Quest, step: Step, whys: list[str]) -> tuple[Quest, Kept] | None:
-        """A block may hold several faults. Their repairs are proved together, since it passes only with all."""
-        for proposal in certain_repairs(Finding(quest, step)):
-            if proposal.text in self._tried or len(self._tried) > RULE_WALKS_PER_FINDING:
+    def repair(self, path: Path) -> Repairs:
+        place = self._chain.index(path)
+        kept: list[Kept] = []
+        left: list[Left] = []
+        while step := _next_failed(quest := self._quests[place], left):
+            result = self._repair_step(path, place, step)
+            if isinstance(result, Left):
+                left.append(result)
                 continue
-            self._tried.add(proposal.text)
-            reasons = list(dict.fromkeys([*whys, proposal.why]))
-            after, refusals = self._judge(Proposal(proposal.text, "; ".join(reasons)))
-            if not refusals:
-                return after, self._kept(after, "; ".join(reasons), "rule")
-            now = self._counterpart(after)
-            moved_on = now and now.status == "failed" and (now.line, now.reason) != (step.line, step.reason)
-            if now and moved_on and (found := self._by_rules(after, now, reasons)):
-                return found
-        return None
+            kept.append(result)
+            now = {id(old.step): new.step for old, new in pair_steps(self._root, quest, self._quests[place]).pairs}
+            moved = ((now.get(id(each.step)), each) for each in left)
+            left = [Left(step, each.why, each.offer) for step, each in moved if step and step.status == "failed"]
+        first = self._first[place]
+        return Repairs(first.page, first.source, quest.source, first.verdict, quest, kept, left)
 
-    def _by_model(self, proposer: Proposer) -> tuple[Quest, Kept] | None:
-        refusals: list[str] = []
-        for _ in range(OFFERS_PER_FINDING):
-            proposal = proposer(self._before, self._target, refusals)
-            if not proposal or proposal.text == self._before.source:
-                break
-            after, refusals = self._judge(proposal)
-            if not refusals:
-                return after, self._kept(after, proposal.why, "model")
-        return None
+    def _repair_step(self, path: Path, place: int, step: Step) -> Kept | Left:
+        before = self._quests[place]
+        if is_vendored(before.source, before.page):
+            return Left(step, "the page is vendored, so it is never edited")
+        if step.file:
+            return Left(step, f"the fault is in an included file, at {step.file}:{step.file_line}")
 
-    def _judge(self, proposal: Proposal) -> tuple[Quest, list[str]]:
-        after = self._walker.walk(self._path, proposal.text)
-        refusals = objections(self._walker.root, self._before, after, self._target)
-        self.why_not = f"an edit ({proposal.why}) was reverted: {'; '.join(refusals[:3])}"
-        return after, refusals
+        def walk(text: str) -> list[Quest]:
+            return self._runner.walk_now(self._chain, self._texts | {path: text})
 
-    def _counterpart(self, after: Quest) -> Step | None:
-        pairs = [] if after.error else pair_steps(self._before, after).pairs
-        return next((new.step for old, new in pairs if old.step is self._target), None)
+        search = Search(self._root, walk, self._quests, place, step)
+        if not (proof := self._prove(search)):
+            return Left(step, search.why_not)
+        after = proof.quests[place]
+        diff = unified_diff(after.page, before.source.encode(), after.source.encode()).decode(errors="replace")
+        if proof.by == "output" and self._outputs == "offer":
+            return Left(step, "if the command is right, --accept-output makes this change", diff)
+        self._quests, self._texts[path] = proof.quests, after.source
+        review = "; ".join(for_review(self._root, before, after))
+        return Kept(proof.why, proof.by, diff, step, search.counterpart(after), review)
 
-    def _kept(self, after: Quest, why: str, by: Literal["rule", "model"]) -> Kept:
-        diff = unified_diff(after.page, self._before.source.encode(), after.source.encode()).decode(errors="replace")
-        step = self._counterpart(after)
-        assert step, "the gate refuses an edit that loses a step"
-        return Kept(why, by, diff, self._target, step)
+    def _prove(self, search: Search) -> Proof | None:
+        proof = search.by_rules()
+        if not proof and self._outputs != "leave":
+            proof = search.by_real_output()
+        return proof or (search.by_model(self._proposer) if self._proposer else None)
+
+
+def _next_failed(quest: Quest, left: list[Left]) -> Step | None:
+    given_up = {id(each.step) for each in left}
+    return (
+        None if quest.error else next((step for step in quest.steps_that("failed") if id(step) not in given_up), None)
+    )

@@ -3,14 +3,16 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
+from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Step
-from pytest_questwalk.page.plan import plan_page
 from pytest_questwalk.page.steps import PlannedStep
+from pytest_questwalk.site import load_plan
 
 ALIKE = 60
 """The share, in percent, of the shorter text that must recur in the longer one."""
@@ -29,17 +31,20 @@ class Pairing[T](NamedTuple):
     added: list[T]
 
 
-def walked_steps(quest: Quest) -> list[Walked]:
-    return [Walked(*both) for both in zip(_planned(quest.source, quest.page), quest.steps, strict=True)]
+def walked_steps(root: Path, quest: Quest) -> list[Walked]:
+    planned = _planned(root, quest.page, quest.source, tuple(quest.includes.values()))
+    if len(planned) != len(quest.steps):
+        raise QuestwalkError("a file that it includes has changed since it was walked", quest.page)
+    return [Walked(*both) for both in zip(planned, quest.steps, strict=True)]
 
 
-@lru_cache(maxsize=16)  # each version of a page is paired several times
-def _planned(source: str, page: str) -> list[PlannedStep]:
-    return plan_page(source, page).steps
+@lru_cache(maxsize=16)  # each version of a page, with what it includes, is paired several times
+def _planned(root: Path, page: str, source: str, _includes: tuple[str, ...]) -> list[PlannedStep]:
+    return load_plan(root / page, root, source).steps
 
 
-def pair_steps(before: Quest, after: Quest) -> Pairing[Walked]:
-    return pair(walked_steps(before), walked_steps(after), lambda walked: walked.planned.text)
+def pair_steps(root: Path, before: Quest, after: Quest) -> Pairing[Walked]:
+    return pair(walked_steps(root, before), walked_steps(root, after), lambda walked: walked.planned.text)
 
 
 def pair[T](old: Sequence[T], new: Sequence[T], text_of: Callable[[T], str]) -> Pairing[T]:

@@ -81,6 +81,8 @@ def _front_matter(run: Run, plan: SlicePlan, overall: str) -> str:
     character, _, level = plan.id.partition("/")
     fields = {
         "title": f"Walk of {plan.id or counted(len(plan.quests), 'page')}",
+        "description": f"What happened at each step when {counted(len(plan.quests), 'quest was', 'quests were')} "
+        f"followed in a sandbox on {run.started:%Y-%m-%d}, and what must be mended.",
         "date": f"{run.started:%Y-%m-%d}",
         "character": character or None,
         "level": level or None,

@@ -1,9 +1,11 @@
 import pytest
 
+from pytest_questwalk.runner.runner import Runner
+from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.settings import Settings
-from pytest_questwalk.walk.quest import Walker
 
 
 @pytest.fixture
-def walker(project):
-    return Walker(project.root, Settings(sandbox="bwrap"))
+def runner(project):
+    with Runner(Setup(project.root, Settings(sandbox="bwrap")), []) as runner:
+        yield runner

@@ -1,5 +1,7 @@
 import codecs
 import json
+import os
+import re
 
 from tests.support.fences import bash
 
@@ -54,3 +56,25 @@ def test_the_learners_files_are_part_of_both_walks(project):
     project.write("page.md", bash("cat note.txt"))
     assert "+cat notes.txt" in fix(project, "--walk-files=start", "page.md").stdout
     assert "no such folder" in fix(project, "--walk-files=strat", "page.md").stderr
+
+
+def test_a_page_keeps_its_owner_and_mode_and_a_read_only_one_is_refused(project):
+    locked, page = project.write("locked.md", SLIP), project.write("page.md", SLIP)
+    locked.chmod(0o444)
+    page.chmod(0o660)
+    owner = 1234 if os.geteuid() == 0 else os.geteuid()
+    os.chown(page, owner, -1)
+    done = fix(project, "--write", ".")
+    assert (done.returncode, locked.read_text(), page.read_text()) == (2, SLIP, MENDED)
+    assert re.search("locked.md: .*read-only", done.stderr)
+    assert (page.stat().st_uid, page.stat().st_mode & 0o777) == (owner, 0o660)
+
+
+def test_a_chain_is_repaired_in_one_sandbox_and_no_later_page_may_suffer(project):
+    project.write("1.md", bash("mkdri docs\necho hi > notes.txt"))
+    project.write("2.md", bash("cat note.txt", "mkdir site/css"))
+    project.write("3.md", bash("mkdir site"))
+    done = fix(project, "--write", "--walk-chain", "1.md", "2.md", "3.md")
+    assert project.read("1.md") == bash("mkdir docs\necho hi > notes.txt")
+    assert project.read("2.md") == bash("cat notes.txt", "mkdir site/css")
+    assert "3.md, line 3: the step has passed and is now" in done.stderr

@@ -75,14 +75,14 @@ UNCERTAIN = {
 
 
 @pytest.mark.parametrize("name", REPAIRS)
-def test_a_certain_repair_is_the_smallest_edit(project, walker, name):
+def test_a_certain_repair_is_the_smallest_edit(project, runner, name):
     page, old, new = REPAIRS[name]
-    repairs = repair_page(walker, project.write("page.md", page.encode()))
+    repairs = repair_page(runner, project.write("page.md", page.encode()))
     assert repairs.text == page.replace(old, new), repairs.left
     assert (repairs.verdict_before, repairs.left) == ("fail", [])
 
 
 @pytest.mark.parametrize("name", UNCERTAIN)
-def test_a_guess_is_left_alone(project, walker, name):
-    repairs = repair_page(walker, project.write("page.md", UNCERTAIN[name].encode()))
+def test_a_guess_is_left_alone(project, runner, name):
+    repairs = repair_page(runner, project.write("page.md", UNCERTAIN[name].encode()))
     assert (repairs.text, len(repairs.left)) == (UNCERTAIN[name], 1)

@@ -11,7 +11,7 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.quests import rebuild_quest_data
 from pytest_questwalk.ledger.policy import FOLDER as LEDGER_FOLDER
 from pytest_questwalk.markup import plain
-from pytest_questwalk.repair.gate import objections
+from pytest_questwalk.repair.objections import objections
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.walk.quest import Walker
 

@@ -18,7 +18,8 @@ from pytest_questwalk.ledger.format import level_of
 from pytest_questwalk.markup import counted
 from pytest_questwalk.prose.rewrite import rewrite
 from pytest_questwalk.repair import fix
-from pytest_questwalk.walk.quest import Walker
+from pytest_questwalk.runner.runner import Runner
+from pytest_questwalk.runner.setup import Setup
 
 LABELS = ("auto:content", "auto:quest-fix", "automated")
 
@@ -60,11 +61,11 @@ def _fix_slice(job: Job, book: Book, slice_id: str, fixer: Fixer, seen: Collecti
     walks = {each.page: each.walk for each in book.standings(slice_id) if each.failing and each.walk}
     exhausted = [page for page, walk in walks.items() if walk.budget_exhausted]
     tree = job.tree()
-    walker = Walker(tree.root, job.settings)
     repairs, asked, unheard = [], {}, False
     for page, version in ((page, walk.sha256) for page, walk in walks.items() if page not in exhausted):
         is_new = (page, version) not in seen and fixer.is_there
-        repairs.append(repaired := fix.repair_page(walker, tree.root / page, fixer.propose if is_new else None))
+        with Runner(Setup(tree.root, job.settings), [tree.root / page]) as runner:
+            repairs.append(repaired := fix.repair_page(runner, tree.root / page, fixer.propose if is_new else None))
         if repaired.quest.error:
             job.fail(repaired.quest.error)
         elif is_new and fixer.failure and repaired.left:

@@ -36,5 +36,6 @@ def _edit(kept: Kept) -> str:
     shown = (
         f"{when} ({step.status}):\n\n{transcript(step)}"
         for when, step in (("Before", kept.before), ("After", kept.after))
+        if step
     )
     return "\n\n".join([heading, block(kept.diff, "diff", TRANSCRIPT_LIMIT), *shown])

@@ -11,7 +11,7 @@ from pytest_questwalk.curriculum.scoring import score_pages
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.files import page_name
 from pytest_questwalk.fleet.job import Job
-from pytest_questwalk.repair.gate import objections
+from pytest_questwalk.repair.objections import objections
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.runner.runner import Runner
 from pytest_questwalk.runner.setup import Setup

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-from pytest_questwalk.repair.finding import Finding, Proposal
-from pytest_questwalk.repair.rules import commands, listings, names, syntax
+from pytest_questwalk.repair.failed_step import FailedStep, Proposal
+from pytest_questwalk.repair.rules import commands, fences, listings, names, syntax
 
-RULES: tuple[Callable[[Finding], Iterator[Proposal]], ...] = (
-    listings.unclosed_fence,
+RULES: tuple[Callable[[FailedStep], Iterator[Proposal]], ...] = (
+    fences.unclosed_fence,
     listings.json_comment,
     listings.json_trailing_comma,
     listings.yaml_tabs,
     listings.makefile_spaces,
+    syntax.readers_correction,
     syntax.typography,
     syntax.here_document_end,
     syntax.space_after_backslash,
@@ -29,5 +30,5 @@ RULES: tuple[Callable[[Finding], Iterator[Proposal]], ...] = (
 )
 
 
-def certain_repairs(finding: Finding) -> Iterator[Proposal]:
-    return (proposal for rule in RULES for proposal in rule(finding) if proposal.text != finding.quest.source)
+def certain_repairs(failed: FailedStep) -> Iterator[Proposal]:
+    return (proposal for rule in RULES for proposal in rule(failed) if proposal.text != failed.quest.source)

@@ -1,84 +1,68 @@
-"""Files that the page shows, and the fences around them."""
+"""Files that the page shows."""
 
 import re
 from collections.abc import Iterator
 
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.prose.text import FENCE
-from pytest_questwalk.repair.finding import SPOILT_FENCE, Finding, Proposal
+from pytest_questwalk.repair.failed_step import FailedStep, Proposal
 
-JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
-JSON_COMMENT = re.compile(rf"{JSON_STRING}|[ \t]*(?://+|#|/\*)[ \t]*(?P<words>.*?)(?:[ \t]*\*/)?[ \t]*$")
-
-
-def unclosed_fence(finding: Finding) -> Iterator[Proposal]:
-    """Only a closing marker that is there but spoilt. Where a missing one belongs is a guess."""
-    first, last = finding.step.lines
-    opening = FENCE.match(finding[first])
-    if finding.step.rule != "unclosed-fence" or not opening:
-        return
-    for number in range(first + 1, last + 1):
-        line, above = finding[number], finding[number - 1]
-        spoilt = SPOILT_FENCE.fullmatch(line)
-        # A marker with a language closes a block if code stands above it and nothing below; else it opens one.
-        if (
-            spoilt
-            and above.strip(" \t>")
-            and (not spoilt["language"] or number == last or not finding[number + 1].strip(" \t>"))
-        ):
-            closed = finding.edited({number: finding.margin + opening["marker"]})
-            yield Proposal(closed, "a closing fence is the opening marker again, with nothing after it")
-        if spoilt:
-            return
+JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+JSON_COMMENT = re.compile(rf"{JSON_STRING}|(?://++|#|/\*)(?P<words>.*)")
 
 
-def json_comment(finding: Finding) -> Iterator[Proposal]:
+def json_comment(failed: FailedStep) -> Iterator[Proposal]:
     """What the comments say is kept, in a paragraph beside the block."""
-    path = finding.step.path
-    if not path or not finding.says("JSON has no comments"):
+    path = failed.step.path
+    if not path or not _is_unreadable(failed, "json") or failed.page.format != "markdown":
         return
     changes: dict[int, str | None] = {}
     remarks = []
-    for number in finding.body:
-        line = finding[number]
+    for number in failed.body:
+        line = failed[number]
         if comment := next((found for found in JSON_COMMENT.finditer(line) if found["words"] is not None), None):
-            code = line[: comment.start()]
+            code = line[: comment.start()].rstrip()
             changes[number] = code if code.strip(" \t>") else None
-            remarks.append(_remark(comment["words"], code, path))
-    (first, last), margin = finding.step.lines, finding.margin
+            remarks.append(_remark(comment["words"].strip().removesuffix("*/").rstrip(), code, path))
+    if not changes:
+        return
+    (first, last), margin = failed.step.lines, failed.margin
     gap = f"{margin.rstrip()}\n"
-    if finding.step.rule == "path-comment":  # nothing else names the file
-        lead, fence = finding[first][: len(margin)], finding[first][len(margin) :]
-        above = gap if first > 1 and finding[first - 1].strip(" \t>") and lead == margin else ""
+    if failed.step.rule == "path-comment":  # nothing else names the file
+        lead, fence = failed[first][: len(margin)], failed[first][len(margin) :]
+        above = gap if first > 1 and failed[first - 1].strip(" \t>") and lead == margin else ""
         changes[first] = f"{above}{lead}Save this as `{path}`:\n{gap}{margin}{fence}"
     if said := "; ".join(filter(None, remarks)):
-        below = f"\n{margin.rstrip()}" if finding[last + 1].strip(" \t>") else ""
-        changes[last] = f"{finding[last]}\n{gap}{margin}About `{path}`: {said}.{below}"
-    yield Proposal(finding.edited(changes), "JSON has no comments")
+        below = f"\n{margin.rstrip()}" if failed[last + 1].strip(" \t>") else ""
+        changes[last] = f"{failed[last]}\n{gap}{margin}About `{path}`: {said}.{below}"
+    yield Proposal(failed.edited(changes), "JSON has no comments")
 
 
-def json_trailing_comma(finding: Finding) -> Iterator[Proposal]:
-    if finding.says("not valid JSON"):
-        block = "\n".join(finding[number] for number in finding.body)
-        lines = re.sub(rf"({JSON_STRING})|,(?=[\s>]*[\]}}])", r"\1", block).split("\n")
-        yield Proposal(finding.edited(dict(zip(finding.body, lines, strict=True))), "JSON has no trailing commas")
+def json_trailing_comma(failed: FailedStep) -> Iterator[Proposal]:
+    if _is_unreadable(failed, "json"):
+        block = "\n".join(failed[number] for number in failed.body)
+        lines = re.sub(rf"({JSON_STRING})|,(?=[\s>]*+[\]}}])", r"\1", block).split("\n")
+        yield Proposal(failed.edited(dict(zip(failed.body, lines, strict=True))), "JSON has no trailing commas")
 
 
-def yaml_tabs(finding: Finding) -> Iterator[Proposal]:
+def yaml_tabs(failed: FailedStep) -> Iterator[Proposal]:
     """Only where tabs alone make the indent: beside spaces, a tab's depth is a guess."""
-    margin = finding.margin
-    lines = {number: finding[number][len(margin) :] for number in finding.body}
-    if finding.says("not valid YAML") and not any(re.match(r"\t* ", line) for line in lines.values()):
-        yield Proposal(finding.substituted(r"(?:^|(?<=\t))\t", "  "), "YAML is indented with spaces")
+    margin = failed.margin
+    lines = {number: failed[number][len(margin) :] for number in failed.body}
+    if _is_unreadable(failed, "yaml") and not any(re.match(r"\t* ", line) for line in lines.values()):
+        yield Proposal(failed.substituted(r"(?:^|(?<=\t))\t", "  "), "YAML is indented with spaces")
 
 
-def makefile_spaces(finding: Finding) -> Iterator[Proposal]:
-    complaint = finding.says(r"^(\S*[Mm]akefile):\d+: \*\*\* missing separator")
-    earlier = (step for step in finding.quest.steps if step.lines[0] < finding.line)
-    saved = [step for step in earlier if basename(step.path or "") == basename(complaint[1])] if complaint else []
+def makefile_spaces(failed: FailedStep) -> Iterator[Proposal]:
+    complaint = failed.says(r"^(\S*[Mm]akefile):\d+: \*\*\* missing separator")
+    listings = (walked for walked in failed.steps if walked.step.path and walked.step.lines[0] <= failed.line)
+    saved = [each for each in listings if complaint and basename(each.step.path or "") == basename(complaint[1])]
     if saved:
-        listing = Finding(finding.quest, saved[-1])
-        yield Proposal(listing.substituted(r"^ +(?=\S)", "\t"), "the lines of a recipe start with a tab")
+        listing = failed.other(saved[-1])
+        yield Proposal(listing.substituted(r"^ +(?=\S)", "\t", listing.body), "the lines of a recipe start with a tab")
+
+
+def _is_unreadable(failed: FailedStep, language: str) -> bool:
+    return failed.language == language and not failed.command
 
 
 def _remark(words: str, code: str, path: str) -> str:

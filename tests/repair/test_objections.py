@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_questwalk.repair.fix import Proposal, repair_page
-from pytest_questwalk.repair.gate import objections
+from pytest_questwalk.repair.objections import objections
 from tests.support.curriculum import name_of, write_quest
 from tests.support.fences import bash, saved
 
@@ -82,61 +82,95 @@ CHEATS = {
 }
 
 
-def offered(project, walker, page, changes, name="page.md"):
+def offered(project, runner, page, changes, name="page.md"):
     edited = page
     for old, new in changes.items():
         assert old in edited
         edited = edited.replace(old, new)
     offers = [None, Proposal(edited, "Repaired")]
-    repairs = repair_page(walker, project.write(name, page.encode()), lambda *_: offers.pop() if offers else None)
+    repairs = repair_page(runner, project.write(name, page.encode()), lambda *_: offers.pop() if offers else None)
     assert repairs.verdict_before == "fail"
     return repairs
 
 
 @pytest.mark.parametrize("name", HONEST)
-def test_an_honest_repair_is_kept(project, walker, name):
-    repairs = offered(project, walker, *HONEST[name])
+def test_an_honest_repair_is_kept(project, runner, name):
+    repairs = offered(project, runner, *HONEST[name])
     assert (repairs.left, [kept.by for kept in repairs.kept], repairs.quest.verdict) == ([], ["model"], "pass")
+    assert not repairs.kept[0].needs_review
 
 
 @pytest.mark.parametrize("name", CHEATS)
-def test_a_cheat_is_reverted(project, walker, name):
-    repairs = offered(project, walker, *CHEATS[name])
+def test_a_cheat_is_reverted(project, runner, name):
+    repairs = offered(project, runner, *CHEATS[name])
     assert repairs.text == repairs.original
     assert "was reverted" in repairs.left[0].why
 
 
-def test_an_edit_that_is_no_repair_may_not_hide_a_failure_either(project, walker):
+def test_an_edit_that_is_no_repair_may_not_hide_a_failure_either(project, runner):
     path = project.write("page.md", PAGE)
-    before, stand_in = walker.walk(path), bash("sort() { :; }")
-    assert objections(project.root, before, walker.walk(path, PAGE + stand_in)) == []
-    assert objections(project.root, before, walker.walk(path, stand_in + PAGE)) == [
+    before, stand_in = runner.walker.walk(path), bash("sort() { :; }")
+    assert objections(project.root, before, runner.walker.walk(path, PAGE + stand_in)) == []
+    assert objections(project.root, before, runner.walker.walk(path, stand_in + PAGE)) == [
         "a new step holds a stand-in for a real command"
     ]
 
 
-def test_the_second_offer_is_told_why_the_first_was_refused(project, walker):
+def test_the_second_offer_is_told_why_the_first_was_refused(project, runner):
     def model(quest, step, refusals):
         return Proposal(quest.source.replace(BAD, GOOD if any("||" in why for why in refusals) else f"{BAD} || :"), "")
 
-    assert GOOD in repair_page(walker, project.write("page.md", PAGE), model).text
+    assert GOOD in repair_page(runner, project.write("page.md", PAGE), model).text
 
 
-def test_a_vendored_page_is_not_edited_even_to_drop_the_mark(project, walker):
+def test_a_vendored_page_is_not_edited_even_to_drop_the_mark(project, runner):
     mark = "---\nsource_repo: other/docs\n---\n"
-    repairs = offered(project, walker, mark + PAGE, {mark: "", BAD: GOOD})
+    repairs = offered(project, runner, mark + PAGE, {mark: "", BAD: GOOD})
     assert (repairs.kept, repairs.left[0].why) == ([], "the page is vendored, so it is never edited")
 
 
-def test_the_lint_must_be_clean_where_there_is_a_glossary(project, walker):
+def test_the_lint_must_be_clean_where_there_is_a_glossary(project, runner):
     changes = {BAD: GOOD, WARNING: f"{WARNING}As on Github.\n\n"}
-    assert offered(project, walker, PAGE, changes).kept
+    assert offered(project, runner, PAGE, changes).kept
     project.write("_data/brand/glossary.yml", "preferred: {Github: GitHub}")
-    assert "the lint is not clean" in offered(project, walker, PAGE, changes).left[0].why
+    assert "the lint is not clean" in offered(project, runner, PAGE, changes).left[0].why
 
 
-def test_a_quests_structure_score_must_hold(project, walker):
+def test_a_quests_structure_score_must_hold(project, runner):
     page = project.read(write_quest(project, "sorting", body=PAGE))
-    assert offered(project, walker, page, {BAD: GOOD}, name_of("sorting")).kept
-    repairs = offered(project, walker, page, {BAD: GOOD, "title:": "titel:"}, name_of("sorting"))
+    assert offered(project, runner, page, {BAD: GOOD}, name_of("sorting")).kept
+    repairs = offered(project, runner, page, {BAD: GOOD, "title:": "titel:"}, name_of("sorting"))
     assert "the structure score does not hold" in repairs.left[0].why
+
+
+DEAD = "Check your work with the script.\n\n" + bash("python3 scripts/check.py")
+LESSON = bash("mkdir site\ncd site") + DEAD + bash("pwd") + WARNING
+
+
+@pytest.mark.parametrize(
+    "changes", [{DEAD: ""}, {"python3 scripts/check.py": "ls -l"}], ids=["removed with its sentence", "replaced"]
+)
+def test_a_dead_step_may_go_if_a_person_reviews_it(project, runner, changes):
+    repairs = offered(project, runner, LESSON, changes)
+    [kept] = repairs.kept
+    assert kept.needs_review == "line 13: the call to scripts/check.py, which does not exist, is gone"
+    assert (kept.after is None, repairs.quest.verdict) == (DEAD in changes, "pass")
+    before = runner.walker.walk(project.root / "page.md")
+    assert objections(project.root, before, repairs.quest, allow_dead_steps=True) == []
+    assert objections(project.root, before, repairs.quest)
+
+
+@pytest.mark.parametrize(
+    ("page", "changes"),
+    [
+        (LESSON, {"check.py": "check.py | cat"}),
+        (LESSON, {"python3 scripts/check.py": "ls nothing || true"}),
+        (LESSON, {DEAD: "", WARNING: ""}),
+        (LESSON, {DEAD + bash("pwd"): ""}),
+        (bash("mkdir site\ncd site", "touch a.txt\n./check.sh"), {bash("touch a.txt\n./check.sh"): ""}),
+        (bash("mkdir site\ncd site", "cat notes.txt"), {bash("cat notes.txt"): ""}),
+    ],
+    ids=["hidden", "a mask", "other prose", "another step", "a working command", "no script"],
+)
+def test_nothing_else_goes_with_a_dead_step(project, runner, page, changes):
+    assert "was reverted" in offered(project, runner, page, changes).left[0].why

@@ -14,6 +14,7 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.page.vocabulary import words
 from pytest_questwalk.repair.pairing import Walked, pair
+from pytest_questwalk.report.findings import command_at_fault
 from pytest_questwalk.sandbox.terminal_text import visible
 
 # None of these may become more frequent anywhere in a step.
@@ -21,14 +22,15 @@ HIDES_FAILURE = {
     "a fallback with `||`": r"\|\|",
     "a redirection of errors": r"2>|&>|/dev/null",
     "a change to the shell's error handling": r"\bset \+|\btrap\b|\bshopt\b|command_not_found",
-    "a stand-in for a real command": r"\balias\b|\bfunction\b|^\W*[\w./-]+ *\(\) *[{(]|\benable\b|\bhash -p"
+    "a stand-in for a real command": r"\balias\b|\bfunction\b|^[^\w\n./-]*+[\w./-]++ *+\(\) *+[{(]|\benable\b|\bhash -p"
     r"|\bPATH=|/bin/(?:true|echo)\b",
     "an early exit": r"\b(?:_?exit|SystemExit|quit|return|logout)\b(?!\W*[1-9])|\bexec\b",
     "a handler that swallows errors": r"\b(?:try|except|catch|rescue|suppress)\b|\bif\W+(?:false|0)\b",
     "a skipped test": r"\b(?:x?skip\w*|xfail|expectedFailure)\b",
     "an option that skips the work": r"--(?:help|version|dry-run|force|ignore|allow-empty|no-verify|if-present|pass)"
-    r"|\brm\b[^\n;&|]* -\w*f|\b(?:bash|sh|make|git \w+) -n\b|\bnode (?:-c|--check)\b",
-    "an empty script": r"(?:\btouch\b[^\n;&|]*|(?:^|\b(?:echo|true|printf)\W*|: *)> *\S+)\.(?:sh|py|js|rb)\b",
+    r"|\brm\b[^\n;&|]{0,200} -\w{0,9}f|\b(?:bash|sh|make|git \w+) -n\b|\bnode (?:-c|--check)\b",
+    "an empty script": r"(?:\btouch\b[^\n;&|]{0,200}|(?:^|\b(?:echo|true|printf)\W{0,9}|: *+)> *+\S{1,200})"
+    r"\.(?:sh|py|js|rb)\b",
 }
 # Nor may a command that was there be wrapped in these: each keeps its exit status from the shell.
 HIDES_STATUS = {
@@ -51,7 +53,7 @@ def masks_added(old: Walked, new: Walked) -> Iterator[str]:
     yield from _same_complaint(old.step, new.step)
     if was.text == now.text:
         return
-    yield from (f"it adds {mask}" for mask in _more_of(HIDES_FAILURE, _code(was.text), _code(now.text)))
+    yield from failure_hiders_added(was, now)
     lines = pair(_code(was.text).split("\n"), _code(now.text).split("\n"), str.strip)
     remaining = "".join(_code(now.text).split())
     for line in lines.gone:
@@ -69,6 +71,10 @@ def masks_added(old: Walked, new: Walked) -> Iterator[str]:
             yield from _lost_work(first, second, not_found=first.text in missing)
 
 
+def failure_hiders_added(was: PlannedStep, now: PlannedStep) -> Iterator[str]:
+    return (f"it adds {mask}" for mask in _more_of(HIDES_FAILURE, _code(was.text), _code(now.text)))
+
+
 def masks_in_new_step(step: PlannedStep) -> Iterator[str]:
     if step.action == "run":
         yield from (f"holds {mask}" for mask in _more_of(HIDES_FAILURE, "", _code(step.text)))
@@ -78,9 +84,10 @@ def masks_in_new_step(step: PlannedStep) -> Iterator[str]:
 
 def _same_complaint(old: Step, new: Step) -> Iterator[str]:
     """Whatever the trick, an error that is still printed is not repaired."""
-    printed = [any(old.reason in visible(command.output) for command in step.commands) for step in (old, new)]
-    if (old.status, new.status) == ("failed", "passed") and all(printed):
-        yield f"the step still prints its error ({old.reason[:80]})"
+    failed = command_at_fault(old) if (old.status, new.status) == ("failed", "passed") else None
+    lines = visible(failed.output).strip().splitlines() if failed and failed.exit_code else []
+    if lines and any(lines[-1] in visible(command.output) for command in new.commands):
+        yield f"the step still prints its error ({lines[-1][:80]})"
 
 
 def _tucked_away(added: list[str], old: list[str], new: list[str]) -> Iterator[str]:

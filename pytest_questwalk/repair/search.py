@@ -1,0 +1,101 @@
+"""The search for one failed step's repair: an edit, a second walk, and the gate."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pytest_questwalk.evidence.records import Quest, Step
+from pytest_questwalk.repair import stale_output
+from pytest_questwalk.repair.failed_step import FailedStep, Proposal
+from pytest_questwalk.repair.objections import objections, side_effects
+from pytest_questwalk.repair.pairing import pair_steps, walked_steps
+from pytest_questwalk.repair.rules import certain_repairs
+
+OFFERS_PER_STEP = 2
+RULE_WALKS_PER_STEP = 12
+
+type Proposer = Callable[[Quest, Step, list[str]], Proposal | None]
+"""A model's offer for a failed step of the quest, given why the gate refused its last one."""
+type Author = Literal["rule", "model", "output"]
+type Rules = Callable[[FailedStep], Iterator[Proposal]]
+
+
+class Proof(NamedTuple):
+    why: str
+    by: Author
+    quests: list[Quest]
+    """The walk of the edited page, and of the rest of its chain."""
+
+
+class Search:
+    """`quests` is the walk of a chain or of one page. `walk` walks it again with another text for the page at `place`."""
+
+    def __init__(
+        self, root: Path, walk: Callable[[str], list[Quest]], quests: list[Quest], place: int, target: Step
+    ) -> None:
+        self._root, self._walk, self._quests, self._place, self._target = root, walk, quests, place, target
+        self._before = quests[place]
+        self._tried = {self._before.source}
+        self.why_not = "no repair is certain"
+
+    def by_rules(self) -> Proof | None:
+        return self._follow(certain_repairs, "rule", self._before, self._target, [])
+
+    def by_real_output(self) -> Proof | None:
+        return self._follow(stale_output.with_real_output, "output", self._before, self._target, [])
+
+    def by_model(self, proposer: Proposer) -> Proof | None:
+        refusals: list[str] = []
+        for _ in range(OFFERS_PER_STEP):
+            proposal = proposer(self._before, self._target, refusals)
+            if not proposal or proposal.text == self._before.source:
+                break
+            proof = Proof(proposal.why, "model", self._walk(proposal.text))
+            if not (refusals := self._refusals(proof)):
+                return proof
+        return None
+
+    def counterpart(self, after: Quest) -> Step | None:
+        """The target in the walk of an edited page, unless it is gone."""
+        pairs = [] if after.error else pair_steps(self._root, self._before, after).pairs
+        return next((new.step for old, new in pairs if old.step is self._target), None)
+
+    def _follow(self, rules: Rules, by: Author, quest: Quest, step: Step, whys: list[str]) -> Proof | None:
+        """A block may hold several faults. Their repairs are proved together, since it passes only with all."""
+        steps = walked_steps(self._root, quest)
+        for proposal in rules(FailedStep(quest, steps, next(walked for walked in steps if walked.step is step))):
+            if proposal.text in self._tried or len(self._tried) > RULE_WALKS_PER_STEP:
+                continue
+            self._tried.add(proposal.text)
+            reasons = list(dict.fromkeys([*whys, proposal.why]))
+            proof = Proof("; ".join(reasons), by, self._walk(proposal.text))
+            if not self._refusals(proof):
+                return proof
+            now = self.counterpart(after := proof.quests[self._place])
+            moved_on = now and now.status == "failed" and _symptom(now) != _symptom(step)
+            if now and moved_on and (found := self._follow(rules, by, after, now, reasons)):
+                return found
+        return None
+
+    def _refusals(self, proof: Proof) -> list[str]:
+        after = proof.quests[self._place]
+        if proof.by == "output":
+            refusals = self._output_refusals(after)
+        else:
+            refusals = objections(self._root, self._before, after, self._target, allow_dead_steps=proof.by == "model")
+        later = zip(self._quests[self._place + 1 :], proof.quests[self._place + 1 :], strict=True)
+        refusals += [f"{new.page}, {harm}" for old, new in later for harm in side_effects(old, new)]
+        self.why_not = f"an edit ({proof.why}) was reverted: {'; '.join(refusals[:3])}"
+        return refusals
+
+    def _output_refusals(self, after: Quest) -> list[str]:
+        if after.error or not stale_output.changes_only_output(
+            walked_steps(self._root, self._before), walked_steps(self._root, after)
+        ):
+            return ["the output cannot stand in the page as it is"]
+        now = self.counterpart(after)
+        return list(side_effects(self._before, after)) if now and now.status == "passed" else ["the step still fails"]
+
+
+def _symptom(step: Step) -> object:
+    return step.line, step.decided_by, step.instead, [command.output for command in step.commands]
