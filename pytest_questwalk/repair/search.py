@@ -28,7 +28,7 @@ class Proof(NamedTuple):
 
 
 class Search:
-    """`quests` is the walk of a chain or of one page. `walk` walks it again with another text for the page at `place`."""
+    """`quests` is the walk of a chain or a page. `walk` repeats it with another text for the page at `place`."""
 
     def __init__(
         self, root: Path, walk: Callable[[str], list[Quest]], quests: list[Quest], place: int, target: Step
@@ -56,9 +56,12 @@ class Search:
         return None
 
     def counterpart(self, after: Quest) -> Step | None:
-        """The target in the walk of an edited page, unless it is gone."""
-        pairs = [] if after.error else pair_steps(self._root, self._before, after).pairs
-        return next((new.step for old, new in pairs if old.step is self._target), None)
+        """The target in the walk of an edited page, or the step that has replaced it."""
+        if after.error:
+            return None
+        steps = pair_steps(self._root, self._before, after)
+        candidates = [*(new for old, new in steps.pairs if old.step is self._target), *steps.added]
+        return candidates[0].step if candidates else None
 
     def _follow(self, rules: Rules, by: Author, quest: Quest, step: Step, whys: list[str]) -> Proof | None:
         """A block may hold several faults. Their repairs are proved together, since it passes only with all."""

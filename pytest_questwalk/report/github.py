@@ -9,6 +9,7 @@ from pytest_questwalk.files import page_name
 from pytest_questwalk.markup import one_line
 from pytest_questwalk.report.findings import Finding
 from pytest_questwalk.report.overview import Overview
+from pytest_questwalk.report.tally import is_doubt
 from pytest_questwalk.report.wording import shorten
 lazy from pytest_questwalk.report.templating import render
 
@@ -19,16 +20,16 @@ MOST_SUMMARY_ROWS = 50
 def annotations(overview: Overview, root: Path) -> Iterator[str]:
     """The worst first, as GitHub shows only the first ten errors of a step. Paths start at the checkout."""
     workspace = Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
-    for level, findings in (("error", overview.findings), ("warning", overview.doubts)):
-        for found in findings:
-            rule = found.step and found.step.decided_by
-            yield annotation(
-                "warning" if found.is_known else level,
-                inert("\n".join(filter(None, _message(found)))),
-                file=page_name(root / found.file, workspace),
-                line=found.line,
-                title=inert(one_line(found.title, 100) + (f" [{rule}]" if rule else "")),
-            )
+    for found in [*overview.findings, *overview.doubts]:
+        is_mild = found.step and (found.step.known or is_doubt(found.step))
+        rule = found.step and found.step.decided_by
+        yield annotation(
+            "warning" if is_mild else "error",
+            inert("\n".join(filter(None, _message(found)))),
+            file=page_name(root / found.file, workspace),
+            line=found.line,
+            title=inert(one_line(found.title, 100) + (f" [{rule}]" if rule else "")),
+        )
 
 
 def step_summary(overview: Overview) -> str:

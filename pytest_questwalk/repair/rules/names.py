@@ -43,7 +43,7 @@ def missing_folder(failed: FailedStep) -> Iterator[Proposal]:
     if not refused or not folder or folder.startswith(("/", "..")) or failed.step.instead:
         return
     writes = re.search(
-        rf"""(?:>|\b(?:touch|tee)\b[^;&|<]{0, 200}\s)\s{0, 9}["']?{re.escape(refused[1])}""", failed.typed
+        rf"""(?:>|\b(?:touch|tee)\b[^;&|<]{{0,200}}\s)\s{{0,9}}["']?{re.escape(refused[1])}""", failed.typed
     )
     if writes and not any(re.search(_word(basename(folder)), command.text) for command in failed.ran_before):
         yield Proposal(failed.preceded_by(f"mkdir -p {shlex.quote(folder)}"), f"nothing makes the folder `{folder}`")
