@@ -1,7 +1,7 @@
 """One learner's machine: a sandbox with its shell, its files and its filtered network."""
 
+import functools
 import posixpath
-import socket
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
@@ -9,13 +9,13 @@ lazy import io
 lazy import tarfile
 
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.sandbox.hosts import HostRules
 from pytest_questwalk.sandbox.keyboard import Keyboard
-from pytest_questwalk.sandbox.protocol import HOME, PROXY_PORT, Backend, SandboxError
+from pytest_questwalk.sandbox.network import Network
+from pytest_questwalk.sandbox.outcome import Outcome
+from pytest_questwalk.sandbox.protocol import HOME, Backend, SandboxError
 from pytest_questwalk.sandbox.resident import Resident
-from pytest_questwalk.sandbox.shell import Outcome, Shell
+from pytest_questwalk.sandbox.shell import Shell
 from pytest_questwalk.settings import Settings
-lazy from pytest_questwalk.sandbox.proxy import Proxy
 
 MAX_READ_BYTES = 16 << 20
 MAX_COPY_BYTES = 128 << 20
@@ -27,17 +27,13 @@ class Machine:
     def __init__(self, backend: Backend, settings: Settings) -> None:
         limits = settings.limits
         self.backend, self.limits = backend, limits
-        self._rules = HostRules(settings.allow_hosts)
-        self._refused: list[str] = []
-        self._network_errors: list[str] = []
         self._online = self._killed = False
-        self.went_online = False
-        """Whether anything outside the sandbox was reached: a host or a package index."""
+        self._network = Network(settings, backend, functools.partial(_ask_new_sandbox, backend))
         try:
             self._sandbox = backend.start(limits)
         except OSError as error:
             raise SandboxError(f"the sandbox did not start: {error}") from error
-        self.resident = Resident(self._sandbox, self._serve_connection)
+        self.resident = Resident(self._sandbox, self._network.serve)
         try:
             self.shell = Shell(self._sandbox, self.resident, limits)
         except BaseException:
@@ -62,6 +58,11 @@ class Machine:
     def cwd(self) -> str:
         return self.shell.terminal.cwd
 
+    @property
+    def went_online(self) -> bool:
+        """Whether anything outside the sandbox was reached: a host or a package index."""
+        return self._network.was_used
+
     def run(
         self,
         command: str,
@@ -77,14 +78,14 @@ class Machine:
         if local:
             return self.shell.run(command, seconds, keyboard)
         self.go_online()
-        before = self._network_counters()
-        refused, errors = len(self._refused), len(self._network_errors)
-        outcome = self.shell.run(command, seconds, keyboard, lambda: len(self._refused) > refused)
+        for script in self._network.begin_command(command):
+            self.exec(["sh", "-c", script], seconds=self.limits.quest_seconds)
+        before, requests = self._network_counters(), self._network.traffic.latest
+        outcome = self.shell.run(command, seconds, keyboard, lambda: bool(requests.refused))
         if background and outcome.exit_code == 0:
             self.shell.follow_job(outcome)
         after = self._network_counters()
-        outcome.refused = list(dict.fromkeys(self._refused[refused:]))
-        outcome.network_error = next(iter(self._network_errors[errors:]), "")
+        self._network.describe(outcome)
         outcome.went_outside = after.get("outbound") != before.get("outbound")
         outcome.unanswered = after.get("unanswered") != before.get("unanswered")
         return outcome
@@ -103,7 +104,7 @@ class Machine:
         """Start listening for connections to the proxy."""
         if not self._online:
             self._online = True
-            for port in {PROXY_PORT, *self._rules.forwarded_ports}:
+            for port in self._network.ports:
                 self.resident.call(None, "listen", port)
 
     def resolve(self, path: str) -> str:
@@ -132,7 +133,7 @@ class Machine:
     def ports(self) -> list[int]:
         """Where the learner's programs listen."""
         listening: list[int] = self.resident.call(list[int], "ports")
-        return [port for port in listening if port != PROXY_PORT and port not in self._rules.forwarded_ports]
+        return [port for port in listening if port not in self._network.ports]
 
     def copy_in(self, folder: Path) -> None:
         """Copy a folder's content into the home folder. Links stay links, so nothing outside it is read."""
@@ -143,8 +144,13 @@ class Machine:
     def _network_counters(self) -> dict[str, int]:
         return self.resident.call(dict[str, int], "network_counters")
 
-    def _serve_connection(self, connection: socket.socket, port: int) -> None:
-        Proxy(self._rules, self._refused.append, self._network_errors.append).serve(connection, port)
+
+@functools.cache
+def _ask_new_sandbox(backend: Backend, argv: Sequence[str]) -> str:
+    """What a program prints where no page has been, and without our variables; empty if it fails."""
+    with Machine(backend, Settings()) as machine:
+        code, said = machine.exec(["sh", "-c", 'env -i PATH="$PATH" HOME=/tmp "$@" 2>/dev/null', "sh", *argv])
+    return "" if code else said.decode(errors="replace")
 
 
 def _archive(folder: Path) -> bytes:

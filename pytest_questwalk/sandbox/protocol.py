@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, Protocol, Self
 
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.sandbox.packages.clients import CLIENT_VARIABLES, PROXY
 from pytest_questwalk.settings import Limits
 lazy from pytest_questwalk.sandbox.providers import provider_of
 
@@ -20,8 +21,6 @@ HOME_FOLDERS = tuple(f"{HOME}/{name}" for name in ("Desktop", "Documents", "Down
 HOSTNAME = "quest"
 ROWS, COLUMNS = 40, 120
 SHELL = ("bash", "--norc", "--noediting", "-i")
-PROXY_PORT = 3128
-PROXY = f"http://127.0.0.1:{PROXY_PORT}"
 NOT_PROXIED = f"localhost,127.0.0.1,0.0.0.0,::1,{HOSTNAME}"
 
 # Each layer of an environment has a folder in here, laid out like /usr/local. An earlier one hides a later one.
@@ -43,6 +42,7 @@ ENVIRONMENT = {
     "GIT_EDITOR": "sed -i '1s/^$/A message/'",  # the learner saves the message that git proposes, or writes one
     **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), PROXY),
     **dict.fromkeys(("no_proxy", "NO_PROXY"), NOT_PROXIED),
+    **CLIENT_VARIABLES,
     # Calls home that no step asked for would count as the step's need of the network.
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
     "npm_config_update_notifier": "false",

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 lazy import ssl
-lazy from http import HTTPStatus
 
 import h11
 
 from pytest_questwalk.sandbox.hosts import HostRules, split_authority
-from pytest_questwalk.sandbox.protocol import PROXY_PORT
+from pytest_questwalk.sandbox.packages.clients import PROXY_PORT
+from pytest_questwalk.sandbox.replies import CHUNK, answer
+from pytest_questwalk.sandbox.traffic import Traffic
 
-CHUNK = 1 << 18
 CONNECT_SECONDS = 20
 IDLE_SECONDS = 300
 TLS_HANDSHAKE = b"\x16"
@@ -25,8 +25,9 @@ HOP_HEADERS = {b"host", b"connection", b"keep-alive", b"upgrade", b"proxy-connec
 @dataclass(frozen=True)
 class Proxy:
     rules: HostRules
-    on_refusal: Callable[[str], None]
-    on_error: Callable[[str], None]
+    traffic: Traffic
+    gateway: Callable[[socket.socket, h11.Request], bool]
+    """Answers a request that is meant for a package index, and says whether it was."""
 
     def serve(self, client: socket.socket, port: int) -> None:
         """`port` is where the connection arrived in the sandbox."""
@@ -41,13 +42,13 @@ class Proxy:
     def _serve_request(self, client: socket.socket) -> None:
         reader = h11.Connection(h11.SERVER)
         request = _next_event(reader, client)
-        if not isinstance(request, h11.Request):
+        if not isinstance(request, h11.Request) or self.gateway(client, request):
             return
         tunnel, target = request.method == b"CONNECT", request.target.decode()
         url = urlsplit("//" + target if tunnel else target)
         parts = split_authority(url.netloc) if tunnel or url.scheme == "http" else None
         if not parts:
-            _answer(client, 400, "not a request for a proxy")
+            answer(client, 400, "not a request for a proxy")
             return
         host, port = parts[0], parts[1] or 80
         if not (server := self._connect(client, host, port)):
@@ -64,19 +65,21 @@ class Proxy:
         try:
             addresses = self.rules.addresses(host, port)
             if addresses:
+                self.traffic.reached_a_host = True
                 return _first_that_answers(addresses, port)
         except OSError as error:
-            self.on_error(f"{host}:{port} is allowed but could not be reached ({error.strerror or error})")
-            _answer(client, 502, f"cannot reach {host}")
+            reason = f"{host}:{port} is allowed but could not be reached ({error.strerror or error})"
+            self.traffic.latest.network_error = reason
+            answer(client, 502, f"cannot reach {host}")
             return None
         entry = self.rules.entry_for(host, port)
-        self.on_refusal(entry)
-        _answer(client, 403, f"the sandbox may not reach {host}; allow it with --walk-allow-host {entry}")
+        self.traffic.latest.refused.append(entry)
+        answer(client, 403, f"the sandbox may not reach {host}; allow it with --walk-allow-host {entry}")
         return None
 
     def _tunnel(self, client: socket.socket, server: socket.socket, host: str, port: int, early: bytes) -> None:
         """One address often serves many sites, so what goes through must be meant for the allowed one."""
-        if not self.rules.names_port(host, port):
+        if not self.rules.is_whole_port(host, port):
             early = early or client.recv(CHUNK)
             if not early.startswith(TLS_HANDSHAKE):
                 reader = h11.Connection(h11.SERVER)
@@ -86,7 +89,7 @@ class Proxy:
                 return
             early, wanted = read_hello(client, early)
             if (wanted or host).lower() != host:
-                self.on_refusal(str(wanted))
+                self.traffic.latest.refused.append(str(wanted))
                 return
         server.sendall(early)
         _splice(client, server)
@@ -162,9 +165,3 @@ def _copy(source: socket.socket, sink: socket.socket) -> None:
             sink.sendall(data)
     with contextlib.suppress(OSError):
         sink.shutdown(socket.SHUT_WR)
-
-
-def _answer(client: socket.socket, status: int, text: str) -> None:
-    body = f"questwalk: {text}\n".encode()
-    head = f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nContent-Length: {len(body)}\r\nConnection: close\r\n\r\n"
-    client.sendall(head.encode() + body)

@@ -8,11 +8,10 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Literal
 
 from pytest_questwalk.sandbox import bubblewrap
 from pytest_questwalk.sandbox.keyboard import Keyboard
+from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import SHELL, Sandbox, SandboxError
 from pytest_questwalk.sandbox.resident import Observation, Resident
 from pytest_questwalk.sandbox.terminal import STATE_FILE, Capture, Mark, Terminal
@@ -20,51 +19,11 @@ from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.sandbox.watch import Watch
 from pytest_questwalk.settings import Limits
 
-Ending = Literal[
-    "exited", "syntax", "unfinished", "input", "serving", "refused", "timeout", "flood", "memory", "disk", "died"
-]
-
 START_SECONDS = 60
 INTERRUPT_SECONDS = 0.4
 SETTLE_SECONDS = 5
 # A terminal takes lines of 4095 bytes at most, and acts on control characters.
 UNTYPEABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|^[^\n]{1000}", re.MULTILINE)
-
-
-@dataclass(slots=True)
-class Outcome:
-    """`syntax`: bash refused the line. `unfinished`: it still waits for the rest. `input`: for a person's answer."""
-
-    ending: Ending
-    exit_code: int | None = None
-    output: str = ""
-    seconds: float = 0.0
-    pipeline: tuple[int, ...] = ()
-    closed_shell: bool = False
-    answered: int = 0
-    """How many of the given answers were typed."""
-    ports: list[int] = field(default_factory=list)
-    """Where the command serves; it is left running in its own terminal."""
-    refused: list[str] = field(default_factory=list)
-    """Hosts that the proxy turned down."""
-    network_error: str = ""
-    """Why an allowed host could not be reached."""
-    went_outside: bool = False
-    """It tried the network without the proxy."""
-    unanswered: bool = False
-    """It called a local port where nobody listens."""
-    why: str = ""
-    """Why we stopped waiting for it, as a clause: "it sleeps for 1000 s, past the limit of 60 s"."""
-    job: int | None = None
-    """The job that it left running: a server, or `command &`."""
-    dialogue: list[tuple[str, str]] = field(default_factory=list)
-    """Each prompt that was answered, with the answer typed."""
-    wanted_packages: bool = False
-    """It asked a package index that is shut."""
-    unknown_packages: list[str] = field(default_factory=list)
-    """Packages, or versions of them, that the index says do not exist."""
-    outage: str = ""
-    """Why a package index gave no usable answer."""
 
 
 class Shell:

@@ -9,7 +9,7 @@ import msgspec
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import family
 from pytest_questwalk.sandbox.machine import Machine
-from pytest_questwalk.sandbox.shell import Outcome
+from pytest_questwalk.sandbox.outcome import Outcome
 
 FOLDER = "/tmp/.questwalk"
 DRIVERS = {"python": ("python3", "driver.py"), "javascript": ("node", "driver.js"), "ruby": ("ruby", "driver.rb")}

@@ -6,8 +6,8 @@ from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.page.names import basename, names_in
 from pytest_questwalk.page.steps import HandWork, PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.page.vocabulary import LOCAL_PROGRAMS, family
+from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import HOME
-from pytest_questwalk.sandbox.shell import Outcome
 from pytest_questwalk.walk import saving
 from pytest_questwalk.walk.history import Trouble
 from pytest_questwalk.walk.ruling import PASSED, Ruling, blocked

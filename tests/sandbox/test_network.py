@@ -2,20 +2,19 @@
 
 import functools
 import http.server
-import io
 import json
 import socket
 import ssl
-import tarfile
 import threading
-import zipfile
 
 import pytest
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox.hosts import HostRules, may_connect
-from pytest_questwalk.sandbox.protocol import PROXY_PORT
+from pytest_questwalk.sandbox.packages.clients import PROXY_PORT
 from pytest_questwalk.sandbox.proxy import Proxy
+from pytest_questwalk.sandbox.traffic import Traffic
+from tests.support.indexes import tarball, wheel
 from tests.support.project import Project
 
 
@@ -50,17 +49,9 @@ def publish(site, address):
     source.commit()
     site.git("clone", "-q", "--bare", "source", "app.git")
     site.git("-C", "app.git", "update-server-info")
-    with zipfile.ZipFile(site.write("simple/tiny/tiny-1.0-py3-none-any.whl", b""), "w") as wheel:
-        wheel.writestr("tiny.py", "print('from pip')")
-        wheel.writestr("tiny-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n")
-        wheel.writestr("tiny-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        wheel.writestr("tiny-1.0.dist-info/RECORD", "")
+    site.write("simple/tiny/tiny-1.0-py3-none-any.whl", wheel("tiny", "1.0", "print('from pip')"))
+    site.write("tiny.tgz", tarball({"name": "tiny", "version": "1.0.0"}, "console.log('from npm')"))
     package = {"name": "tiny", "version": "1.0.0", "dist": {"tarball": f"{address}/tiny.tgz"}}
-    with tarfile.open(site.root / "tiny.tgz", "w:gz") as archive:
-        for name, text in {"package.json": json.dumps(package), "index.js": "console.log('from npm')"}.items():
-            member = tarfile.TarInfo(f"package/{name}")
-            member.size = len(text)
-            archive.addfile(member, io.BytesIO(text.encode()))
     site.write("tiny", json.dumps({"name": "tiny", "dist-tags": {"latest": "1.0.0"}, "versions": {"1.0.0": package}}))
 
 
@@ -88,14 +79,14 @@ def test_real_clients_reach_an_allowed_host_and_no_other(project, sandbox, serve
 
 def through(rules, talk):
     """Let `talk` speak to the proxy. Returns its result and the refusals."""
-    refused = []
+    traffic = Traffic()
     ours, theirs = socket.socketpair()
-    serving = threading.Thread(target=Proxy(rules, refused.append, refused.append).serve, args=(theirs, PROXY_PORT))
+    serving = threading.Thread(target=Proxy(rules, traffic, lambda *_: False).serve, args=(theirs, PROXY_PORT))
     serving.start()
     with ours:
         result = talk(ours)
     serving.join()
-    return result, refused
+    return result, traffic.latest.refused
 
 
 def ask(request):

@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import json
 import os
+import queue
 import signal
 import socket
 import threading
@@ -110,18 +111,26 @@ def main() -> None:
     offered: list[Callable[..., Any]] = [look, ports, network_counters, execute, read, write, files, send_signal]
     offered += [helper.listen, helper.terminal]
     operations = {function.__name__: function for function in offered}
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_answer, args=(mux, requests, operations), daemon=True).start()
     mux.send(MESSAGE, 0, b"ready")  # anything sent sooner would be lost in the buffer that read this program
-    for _, number, payload in mux.frames():
-        operation, *arguments = json.loads(payload)
+    for _, _, payload in mux.frames():
+        requests.put(payload)
+    os._exit(0)
+
+
+def _answer(mux: Mux, requests: queue.SimpleQueue[bytes], operations: dict[str, Callable[..., Any]]) -> None:
+    """In a thread of its own, so that streams keep flowing during a long operation."""
+    while True:
+        operation, *arguments = json.loads(requests.get())
         try:
             reply = {"result": operations[operation](*arguments)}
         except Exception as error:
             reply = {"result": None, "error": getattr(error, "strerror", None) or repr(error)}
-        mux.send(MESSAGE, number, json.dumps(reply).encode())
+        mux.send(MESSAGE, 0, json.dumps(reply).encode())
         with contextlib.suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass  # orphans come to process 1
-    os._exit(0)
 
 
 def _encoded(data: bytes) -> str:

@@ -9,8 +9,8 @@ from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page.names import names_in
 from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
 from pytest_questwalk.sandbox.machine import Machine
+from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import HOME
-from pytest_questwalk.sandbox.shell import Outcome
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.walk.history import History, operands
 
