@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from string.templatelib import Interpolation, Template, convert
 
+from pytest_questwalk.actions import inert
+
 GAP = "\u200b"  # invisible, and breaks a mention, a reference, a command or a tag
 
 LIVE = re.compile(
@@ -12,8 +14,6 @@ LIVE = re.compile(
 )
 MARKUP = re.compile(r"[\\`*_\[\]<>|~$&!#]|(?<=:)/(?=/)|(?<=www)\.")
 FILE_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<=\{)[{%]")
-# A log line that starts with `::` or holds `##[` is a command to the Actions runner.
-RUNNER_COMMAND = re.compile(r"^\s*+:(?=:)|#(?=#\[)")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -24,7 +24,7 @@ def log_line(text: str) -> str:
     """Text that neither a terminal nor the Actions runner will act on. Nothing is cut, and spaces are kept."""
     if not text.isprintable():
         text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-    return RUNNER_COMMAND.sub(r"\g<0>\\", text)
+    return inert(text)
 
 
 def one_line(text: str, limit: int = 250) -> str:

@@ -8,11 +8,12 @@ from typing import Literal
 
 from pytest_questwalk import actions
 from pytest_questwalk.ai import preflight
+from pytest_questwalk.ai.answer_file import save_answer
 from pytest_questwalk.ai.config import load_config, repository
 from pytest_questwalk.ai.runner import Question, ask
 from pytest_questwalk.ai.secrets import mask
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import decode, write_atomic
+from pytest_questwalk.files import decode
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,11 +58,20 @@ def run(args: argparse.Namespace) -> int:
     if answer.text is not None:
         print(f"questwalk ai: answered by {answer.records[-1].model} over {answer.route}", file=sys.stderr)
         text = answer.text.removesuffix("\n") + "\n"
-        if args.out:
-            write_atomic(args.out, text)
-        else:
-            sys.stdout.write(text)
+        _deliver(text, args.out)
     return 0
+
+
+def _deliver(text: str, out: Path | None) -> None:
+    shown = actions.inert(text) if actions.in_actions() else text
+    if not out:
+        sys.stdout.write(shown)
+        return
+    try:
+        save_answer(out, text)
+    except QuestwalkError:
+        sys.stdout.write(shown)  # it has been paid for
+        raise
 
 
 def _question(args: argparse.Namespace, root: Path) -> Question:

@@ -2,29 +2,20 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-lazy from msgspec.structs import replace
-
 from pytest_questwalk.actions import set_output
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import page_name, read_json, read_page, to_json, write_atomic
+from pytest_questwalk.files import page_name, read_page, to_json, write_atomic
 from pytest_questwalk.markup import GAP, counted, log_line
-lazy from pytest_questwalk.fleet import environment
-lazy from pytest_questwalk.fleet.content import backpressure, triage, triage_config, triage_report, worklist
+lazy from pytest_questwalk.fleet.content import checkout, saving, triage_config, triage_report, worklist
 lazy from pytest_questwalk.fleet.content.campaign import campaign_problems
 lazy from pytest_questwalk.fleet.content.cms_index import Indexer
 lazy from pytest_questwalk.fleet.content.idea import judge_idea, published_quests
 lazy from pytest_questwalk.fleet.content.idea_report import scorecard
 lazy from pytest_questwalk.fleet.content.proposal import parse_proposal
-lazy from pytest_questwalk.fleet.content.threads import maintainers_words
-lazy from pytest_questwalk.fleet.content.triage import OpenIssue
-lazy from pytest_questwalk.fleet.github.offline import NO_REPOSITORY
-lazy from pytest_questwalk.fleet.github.reader import GitHub
-lazy from pytest_questwalk.fleet.github.transport import Transport
 lazy from pytest_questwalk.prose.rewrite import unified_diff
 
 
@@ -89,11 +80,9 @@ def _normalize(args: argparse.Namespace) -> int:
 
 
 def _proposal(args: argparse.Namespace) -> int:
-    if args.file:
-        manifest = parse_proposal(read_page(args.file))
-    else:
-        with _github(args.curriculum) as github:
-            manifest = parse_proposal(github.issue(args.issue).text, *maintainers_words(github, args.issue))
+    manifest = (
+        parse_proposal(read_page(args.file)) if args.file else checkout.read_proposal(args.curriculum, args.issue)
+    )
     problems = [f"cannot be forged: {reason}" for reason in manifest.refusals()]
     if args.check:
         pages = [page_name(page.resolve(), args.curriculum) for page in args.check]
@@ -108,8 +97,7 @@ def _idea(args: argparse.Namespace) -> int:
     if args.file:
         title, body = args.title, read_page(args.file)
     else:
-        with _github(args.curriculum) as github:
-            issue = github.issue(args.issue)
+        issue = checkout.read_issue(args.curriculum, args.issue)
         title, body = issue.title, issue.text
     idea = judge_idea(title, body, published_quests(args.curriculum))
     _show(args, idea, scorecard(idea))
@@ -118,17 +106,16 @@ def _idea(args: argparse.Namespace) -> int:
 
 def _triage(args: argparse.Namespace) -> int:
     config = triage_config.load_config(args.curriculum)
-    issues, listed = _open_issues(args)
-    plan = triage.plan_triage(issues, config, listed)
+    plan, issues = checkout.triage(args.curriculum, config, args.from_file)
     _save(args, triage_report.outputs(plan, issues, config))
     _show(args, plan, triage_report.worklist(plan))
     return 0
 
 
 def _status(args: argparse.Namespace) -> int:
-    config = replace(triage_config.load_config(args.curriculum), limits=triage_config.Limits(max_issues_per_run=0))
-    issues, listed = _open_issues(args)
-    print(triage_report.report(triage.plan_triage(issues, config, listed)), end="")
+    config = triage_config.load_config(args.curriculum)
+    plan, _ = checkout.triage(args.curriculum, config, args.from_file, unlimited=True)
+    print(triage_report.report(plan), end="")
     return 0
 
 
@@ -139,51 +126,16 @@ def _dispatch(args: argparse.Namespace) -> int:
     except QuestwalkError as error:
         print(f"questwalk content: {error}", file=sys.stderr)
         return 1
-    try:
-        plan = read_json(args.curriculum / config.output.plan, triage.TriagePlan)
-    except QuestwalkError as error:
-        chosen = backpressure.Dispatch(datetime.now(UTC), args.open_prs, warning=str(error))
-    else:
-        open_pulls = _count_pulls(args.curriculum, config.labels.pr) if args.open_prs is None else args.open_prs
-        chosen = backpressure.dispatch(plan, budget, open_pulls)
+    chosen = checkout.dispatch_saved_plan(args.curriculum, config, budget, args.open_prs)
     _save(args, {Path(config.output.plan).with_name("dispatch.json"): to_json(chosen)})
     set_output("matrix", chosen.matrix())
     _show(args, chosen, chosen.outline())
     return 0
 
 
-def _open_issues(args: argparse.Namespace) -> tuple[list[OpenIssue], datetime]:
-    """The issues, and when they were listed."""
-    if args.from_file:
-        return read_json(args.from_file, list[OpenIssue]), datetime.fromtimestamp(args.from_file.stat().st_mtime, UTC)
-    with _github(args.curriculum) as github:
-        return list(map(OpenIssue.of, github.issues())), datetime.now(UTC)
-
-
-def _count_pulls(root: Path, label: str) -> int | None:
-    try:
-        with _github(root) as github:
-            return sum(label.lower() in pull.label_names for pull in github.pulls())
-    except QuestwalkError as error:
-        print(f"questwalk content: {error}", file=sys.stderr)
-        return None
-
-
-@contextmanager
-def _github(root: Path) -> Iterator[GitHub]:
-    if not (name := environment.repository_name(root)):
-        raise QuestwalkError(NO_REPOSITORY)
-    with closing(Transport(environment.default_token())) as transport:
-        yield GitHub(transport, name)
-
-
 def _save(args: argparse.Namespace, files: Mapping[Path, str]) -> None:
-    for path in files:
-        if not (args.curriculum / path).resolve().is_relative_to(args.curriculum):
-            raise QuestwalkError("this `output` setting leads out of the repository", path)
     if not args.dry_run:
-        for path, content in files.items():
-            write_atomic(args.curriculum / path, content)
+        saving.save(args.curriculum, files)
 
 
 def _show(args: argparse.Namespace, data: object, text: str) -> None:

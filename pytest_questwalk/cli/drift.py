@@ -5,10 +5,11 @@ import os
 import sys
 
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import page_name, write_atomic
-from pytest_questwalk.guard.drift import DEFAULT_SNAPSHOT, DRIFTED, read_snapshot, take_snapshot, verify
+from pytest_questwalk.files import page_name
+from pytest_questwalk.guard.drift import DEFAULT_SNAPSHOT, DRIFTED, SNAPSHOT_START, read_snapshot, take_snapshot, verify
 from pytest_questwalk.guard.output import Note, report
 from pytest_questwalk.markup import counted
+from pytest_questwalk.outputs import write_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def _run(args: argparse.Namespace) -> int:
     path = root / (os.environ.get("DRIFT_SNAPSHOT") or DEFAULT_SNAPSHOT)
     if args.action == "snapshot":
         snapshot = take_snapshot(root, args.targets, path)
-        write_atomic(path, snapshot.encode())
+        write_output(path, snapshot.encode(), SNAPSHOT_START)
         result = {"snapshot": page_name(path, root), "files": _printable(list(snapshot.hashes))}
         summary = f"{counted(len(snapshot.hashes), 'file')} recorded in {result['snapshot']}"
         report("drift", [], summary, result if args.json else None)

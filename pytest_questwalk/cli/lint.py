@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import to_json, write_atomic
+from pytest_questwalk.files import to_json
 from pytest_questwalk.guard.output import Note, report
 from pytest_questwalk.markup import counted
+from pytest_questwalk.outputs import write_output
 from pytest_questwalk.prose.lint import Finding, lint_changes, lint_files
 from pytest_questwalk.prose.text import prose_files
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     result = {"findings": findings, "spelling": spelling, "hype": len(findings) - spelling}
     result |= {"fixed": fixed} if args.fix else {}
     if args.json not in (None, STDOUT):
-        write_atomic(args.json, to_json(result))
+        write_output(args.json, to_json(result), ours=rb'\{\s*"findings":')
     notes = [Note(f'fixed: "{one.term}" is now "{one.suggestion}"', one.file, one.line, "notice") for one in fixed]
     notes += [
         Note(one.message(), one.file, one.line, "error" if one.kind in failing else "warning") for one in findings

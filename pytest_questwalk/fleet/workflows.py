@@ -32,7 +32,7 @@ def runs_lane(text: str, lane: Lane) -> bool:
     return re.search(rf"^[^#\n]*\bquestwalk lane {lane.name}(?![\w-])", text, re.MULTILINE) is not None
 
 
-def permissions_of(lane: Lane) -> dict[str, str]:
+def _permissions(lane: Lane) -> dict[str, str]:
     """Each write first looks for `needs-human`. GitHub wants `issues: read` for that, also on a pull request."""
     own = lane.workflow.permissions
     return {"contents": "read", **({"issues": "read"} if own.get("pull-requests") == "write" else {}), **own}
@@ -68,7 +68,7 @@ def _workflow(lane: Lane, source: str) -> str:
     return template.render(
         lane=lane,
         triggers={**lane.workflow.on, "workflow_dispatch": {"inputs": inputs} if inputs else {}},
-        permissions=permissions_of(lane),
+        permissions=_permissions(lane),
         condition=_condition(lane, source),
         subject=_subject(lane),
         tools=tools,

@@ -17,6 +17,7 @@ DEFAULT_SNAPSHOT = ".agent/snapshot.sha256"
 WATCH = "# watch "
 """`sha256sum --check` skips comments, so the patterns can stand beside the hashes."""
 HASH_LINE = re.compile(r"\\?([0-9a-fA-F]{64}) [ *](.+)")
+SNAPSHOT_START = rb"# watch |\\?[0-9a-fA-F]{64} "
 ESCAPES = {"\\": r"\\", "\n": r"\n", "\r": r"\r"}
 UNESCAPES = {escape: letter for letter, escape in ESCAPES.items()}
 

@@ -264,3 +264,12 @@ def test_preflight_without_a_credential_is_a_broken_credential(project):
     with MessagesApi(says("OK")) as api:
         done = project.questwalk("ai", "--preflight", env=api.env("claude-code") | {"CLAUDE_CODE_OAUTH_TOKEN": ""})
     assert done.returncode == 4, done.stderr
+
+
+def test_out_replaces_an_earlier_answer_and_no_other_file(project, stub):
+    project.write("notes.txt", "Mine\n")
+    refused = project.questwalk("ai", "--prompt", "Hi", "--out", "notes.txt", env=stub(SUCCESS | {"result": "Paid"}))
+    assert (refused.returncode, refused.stdout, project.read("notes.txt")) == (2, "Paid\n", "Mine\n")
+    for answer in ("First", "Second"):
+        project.questwalk("ai", "--prompt", "Hi", "--out", "out.txt", env=stub(SUCCESS | {"result": answer}))
+        assert project.read("out.txt") == f"{answer}\n"

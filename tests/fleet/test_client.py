@@ -116,6 +116,13 @@ def test_a_refusal_is_not_retried(github, server, waits, status):
     assert waits == []
 
 
+def test_a_maintainer_is_whoever_may_write_whatever_their_comments_say(github, repo):
+    issue = repo.add_issue("Hello")
+    for login in ("maintainer", "reader", "visitor", "some[bot]"):
+        repo.comment(issue, "/refine", login)
+    assert [comment.author for comment in github.comments(1) if github.is_maintainer(comment.user)] == ["maintainer"]
+
+
 def test_the_loopback_github_refuses_what_the_real_one_does_not_describe(github, server):
     if not server.checked:
         missing("the npm package @octokit/openapi")

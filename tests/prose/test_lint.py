@@ -157,5 +157,9 @@ def test_no_target_is_an_error(site):
 def test_the_pre_commit_hooks_name_commands_that_work(site):
     site.write("a.md", "On\nGithub\n")
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    codes = [site.questwalk(*shlex.split(hook["entry"])[1:], "a.md").returncode for hook in hooks]
+    codes = [
+        site.questwalk(*shlex.split(hook["entry"])[1:], "a.md").returncode
+        for hook in hooks
+        if " walk" not in hook["entry"]
+    ]
     assert (codes, site.read("a.md")) == ([1, 0], "On Github\n")

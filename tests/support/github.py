@@ -1,13 +1,25 @@
 """A project, its repository on the loopback GitHub, and lanes run there as their workflows would run them."""
 
 import json
+from functools import cache
+
+import yaml
 
 from pytest_questwalk.fleet.lane import find_lane
-from pytest_questwalk.fleet.workflows import permissions_of
+from pytest_questwalk.fleet.workflows import workflow_path, workflows
 from tests.support.github_server import ACTIONS_TOKEN, LANE_TOKEN
 
 REPOSITORY = "owner/quests"
 SOURCE = "git+https://example.com/owner/pytest-questwalk@main"
+
+
+@cache
+def permissions(name, phase=None):
+    """What the generated workflow grants to the job that runs this phase, else to the job that may write most."""
+    lane = find_lane(name)
+    jobs = yaml.safe_load(workflows([lane], SOURCE)[workflow_path(lane)])["jobs"].values()
+    own = [job for job in jobs if phase and any(phase in step.get("run", "") for step in job["steps"])]
+    return max((job["permissions"] for job in own or jobs), key=lambda granted: [*granted.values()].count("write"))
 
 
 class Hub:
@@ -56,16 +68,16 @@ class Hub:
         return self.event("workflow_run", "completed", workflow_run={"head_sha": pull.head, "head_branch": pull.branch})
 
     def lane(self, name, *argv, on=True, env=None):
-        """Run a lane with its switch on (or `on=False`), and with only the permissions that it declares."""
+        """Run a lane with its switch on (or `on=False`), and with only the permissions of its workflow."""
         lane = find_lane(name)
-        self.server.permissions = permissions_of(lane)
+        self.server.permissions = permissions(name, *(word for word in argv if word.startswith("phase=")))
         variables = {
             "GITHUB_API_URL": self.server.url,
             "GITHUB_REPOSITORY": REPOSITORY,
             "GITHUB_TOKEN": ACTIONS_TOKEN,
             "AI_USAGE_DIR": str(self.runner.root.parent / "usage"),
         }
-        variables |= {"AUTO_PR_GITHUB_TOKEN": LANE_TOKEN} if lane.pushes else {}
+        variables |= {"AUTO_PR_GITHUB_TOKEN": LANE_TOKEN} if self.server.permissions["contents"] == "write" else {}
         variables |= {lane.switch: "true"} if lane.switch and on else {}
         done = self.runner.questwalk("lane", name, *argv, env=variables | (env or {}))
         done.output = done.stdout + done.stderr

@@ -6,12 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from pytest_questwalk import actions, markup
 from pytest_questwalk.errors import QuestwalkError, unknown_name
-from pytest_questwalk.files import read_page, write_atomic
+from pytest_questwalk.files import read_page
 from pytest_questwalk.fleet import roles, text
 from pytest_questwalk.fleet.clone import Tree
 from pytest_questwalk.fleet.content import worklist
 from pytest_questwalk.fleet.content.cms_index import Entry, Indexer
 from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
+from pytest_questwalk.fleet.content.saving import keep_in_reports
 from pytest_questwalk.fleet.content.walk_findings import WALK_FAILED, failures
 from pytest_questwalk.fleet.declaration import Role, Workflow
 from pytest_questwalk.fleet.errors import HeldError
@@ -37,8 +38,8 @@ def run(job: Job) -> None:
             raise QuestwalkError(unknown_name("collection", wanted, indexer.config.collections))
         collections = [wanted]
     entries = indexer.index()
-    for path, content in worklist.outputs(entries, indexer.config, today).items():
-        write_atomic(job.reports / "cms" / path.parent.name / path.name, content)
+    outputs = worklist.outputs(entries, indexer.config, today)
+    keep_in_reports(job.reports, {Path("cms", path.parent.name, path.name): text for path, text in outputs.items()})
     actions.add_summary(worklist.worklist(entries, indexer.config, today))
     classes = Classes(guard_settings(job.base.root))
     # An HTML page needs a person, and so does a file that is not text.

@@ -1,17 +1,19 @@
 """issue-autopilot: triages the open issues, closes bots' noise, and opens one resolving pull request per batch."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 from msgspec import Struct
 
 from pytest_questwalk import actions
-from pytest_questwalk.files import to_json, write_atomic
+from pytest_questwalk.files import to_json
 from pytest_questwalk.fleet import roles
 from pytest_questwalk.fleet.content import triage_report
 from pytest_questwalk.fleet.content.backpressure import dispatch
 from pytest_questwalk.fleet.content.idea import IDEA
 from pytest_questwalk.fleet.content.proposal import EPIC
 from pytest_questwalk.fleet.content.resolver import KEY, RESOLVE, RESOLVER, announce, answered_by, resolve
+from pytest_questwalk.fleet.content.saving import keep_in_reports
 from pytest_questwalk.fleet.content.threads import workable_issue
 from pytest_questwalk.fleet.content.triage import (
     CLOSE,
@@ -61,8 +63,7 @@ def run(job: Job) -> None:
     worklist = triage_report.worklist(plan)
     job.say(f"{plan.total_open_seen} open issues, {plan.counts.total} taken, {len(plan.batches)} batches")
     actions.add_summary(worklist)
-    write_atomic(job.reports / "worklist.md", worklist)
-    write_atomic(job.reports / "plan.json", to_json(plan))
+    keep_in_reports(job.reports, {Path("worklist.md"): worklist, Path("plan.json"): to_json(plan)})
 
     _triage(job, plan, {issue.number: issue for issue in issues}, config)
     for issue in plan.issues if closes else ():

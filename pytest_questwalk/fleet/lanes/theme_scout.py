@@ -1,5 +1,7 @@
 """theme-scout: crawls the site, and files the theme's faults in the theme's repository."""
 
+from pathlib import Path
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,8 +9,9 @@ from pytest_questwalk import markup
 from pytest_questwalk.ai.config import variable
 from pytest_questwalk.browser.canary.config import CONFIG_FILE, Dedup, load_config
 from pytest_questwalk.browser.canary.triage import Candidate, triage
-from pytest_questwalk.files import to_json, write_atomic
+from pytest_questwalk.files import to_json
 from pytest_questwalk.fleet import roles
+from pytest_questwalk.fleet.content.saving import keep_in_reports
 from pytest_questwalk.fleet.declaration import Role, Workflow
 from pytest_questwalk.fleet.errors import IdleError
 from pytest_questwalk.fleet.job import Job
@@ -39,7 +42,7 @@ def run(job: Job) -> None:
     theme = job.issues_of(config.upstream_repo, token) if config.upstream_repo and token else None
     known = theme.github.issues(config.dedup.upstream_state) if theme else []
     texts = [f"{issue.title}\n{issue.text}" for issue in known]
-    write_atomic(job.reports / "upstream-candidates.json", to_json(triage(found, config, texts)))
+    keep_in_reports(job.reports, {Path("upstream-candidates.json"): to_json(triage(found, config, texts))})
     # The cap comes after the role, or the candidates that it drops would take the same places every week.
     fresh = triage(found, replace(config, dedup=Dedup(max_new_issues_per_run=MOST_CANDIDATES)), texts)
     job.say(f"{fresh.theme_signatures} of {fresh.signatures} faults are the theme's, {len(fresh.candidates)} are new")

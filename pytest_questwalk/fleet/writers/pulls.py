@@ -106,10 +106,14 @@ class PullWriter:
 
     def finish_interrupted(self) -> None:
         """Label a pull request that a crashed run opened, unless somebody has had a hand in its labels."""
-        for pull in self.mine():
-            due = None if pull.labels else LABELS_DUE.match(pull.text)
-            if due and not any(event.label for event in self.github.events(pull.number)):
-                IssueWriter(self.pusher, self.gate).label(pull.number, add=due[1].split(","))
+        try:
+            for pull in self.mine():
+                due = None if pull.labels else LABELS_DUE.match(pull.text)
+                if due and not any(event.label for event in self.github.events(pull.number)):
+                    IssueWriter(self.pusher, self.gate).label(pull.number, add=due[1].split(","))
+        except GitHubError as error:
+            if error.status != 403:  # a job of the lane that only reads leaves this to the one that writes
+                raise
 
     def push_to(self, pull: Pull, tree: Tree, message: str, scope: Scope, since: str | None = None) -> bool:
         """Add the tree's changes to a pull request's branch. The scope judges what differs from `since`."""

@@ -137,6 +137,26 @@ def test_go_obeys_the_switch_and_the_budget(hub, repo):
     assert (len(repo.pulls()), wanted.labels, other.labels) == (1, ["autopilot:triaged", "auto:issue"], [])
 
 
+def test_a_labelled_issue_whose_run_was_dropped_is_taken_by_the_next(hub, repo):
+    hub.push({".issues/budget.yml": "caps: {max_open_prs: 5}"})
+    dropped, last = (repo.add_issue(title, labels=["autopilot:go"]) for title in ("Middle", "Last"))
+    event = hub.event("issues", "labeled", issue=last, label="autopilot:go")
+    run_with(hub, role(FIX, summary=""), LANE, env=event | RESOLVING)
+    assert ["auto:issue" in issue.labels for issue in (dropped, last)] == [True, True]
+
+
+@pytest.mark.parametrize(("allowed", "pushes", "pulls"), [("yes", 1, 1), ("no", 0, 0), ("no, said late", 1, 0)])
+def test_the_token_of_actions_leaves_no_branch_unless_it_may_open_pull_requests(hub, repo, allowed, pushes, pulls):
+    repo.add_issue("Typo", labels=["content", "autopilot:triaged"])
+    repo.actions_may_open_pulls = allowed == "yes"
+    if allowed == "no, said late":
+        hub.server.fail("POST .*/pulls", 422)
+    done = run_with(hub, role(FIX, summary=""), LANE, env=RESOLVING | {"AUTO_PR_GITHUB_TOKEN": ""})
+    assert sum("receive-pack" in line for line in hub.server.writes) == pushes
+    assert (len(repo.pulls()), len(repo.branches()) - 1) == (pulls, pulls)
+    assert ("Allow GitHub Actions to create" in done.output) == (not pulls)
+
+
 def test_every_page_of_5000_issues_is_read(hub, repo):
     hub.server.checked = False
     for _ in range(4999):
