@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -121,3 +122,16 @@ def test_a_remote_worker_needs_only_its_own_checkout(walked, tmp_path):
         worker.wait()
     assert outline(controller.root / "reports") == outline(walked.root / "reports"), done.stdout
     assert not (remote.root / "reports").exists()
+
+
+def test_a_killed_run_spoils_nothing_and_is_cleared_away(project):
+    project.page("a.md", "true")
+    project.page("b.md", "sleep 50")
+    with project.start_walk(".") as walk:
+        while not any(project.root.glob("reports/*/quests/*.json")) and walk.poll() is None:
+            time.sleep(0.05)
+        walk.kill()
+    assert "killed before it was sealed" in project.questwalk("verify", "reports").stdout
+    project.walk("a.md")
+    assert project.questwalk("verify", "reports").returncode == 0
+    assert len([*(project.root / "reports").iterdir()]) == 1

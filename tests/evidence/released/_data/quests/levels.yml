@@ -1,0 +1,2 @@
+'0000': {theme: First, tier: Low}
+'0001': {theme: Second}

@@ -1,0 +1,2 @@
+- {key: developer, name: Developer, levels: ['0000', '0001']}
+- {key: artist, name: Artist, levels: ['0001']}

@@ -1,0 +1,150 @@
+"""A result is kept while all its inputs are unchanged, and no longer."""
+
+import shutil
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from pytest_questwalk.evidence.records import Quest, Step
+from pytest_questwalk.evidence.store import RunWriter, new_run
+from pytest_questwalk.files import read_page, text_hash
+from pytest_questwalk.runner.history import History
+from pytest_questwalk.runner.reuse import AROUND_THE_WALK, Reuse
+from pytest_questwalk.runner.setup import Setup
+from pytest_questwalk.settings import Limits, Settings
+from tests.support.project import Project
+
+
+def reused(done):
+    return [page for page, quest in done.quests.items() if quest.get("reused")]
+
+
+def test_only_what_changed_is_walked_again_and_a_kept_result_says_so(project):
+    project.write("mkdocs.yml", "site_name: x\n")
+    project.write("demo.py", "print(1)\n")
+    project.page("broken.md", "ls --no-such-option")
+    project.page("edited.md", "true")
+    project.write("includes.md", '```python\n--8<-- "demo.py"\n```\n')
+    project.write("waits.md", '```python\n--8<-- "later.py"\n```\n')
+    first = project.walk(".")
+    project.page("edited.md", "echo new")
+    project.write("demo.py", "print(2)\n")
+    project.write("later.py", "print(3)\n")
+    second = project.walk(".", "--walk-reuse")
+    assert reused(second) == ["broken.md"]
+    assert second.quests["broken.md"] == first.quests["broken.md"] | {"reused": True}
+    assert (second.returncode, "(1 reused from an earlier run)" in second.stdout) == (1, True)
+
+    record = max((project.root / "reports").glob("*/quests/broken-*"))
+    record.write_text(record.read_text().replace('"fail"', '"pass"'))
+    assert reused(project.walk(".", "--walk-reuse")) == ["edited.md", "includes.md", "waits.md"]
+
+
+def test_a_chain_is_kept_up_to_its_first_change(project):
+    for name in "abc":
+        project.page(f"{name}.md", f"seen={name}$seen; echo $seen")
+    project.walk(".", "--walk-chain")
+    project.page("b.md", "seen=B$seen")
+    done = project.walk(".", "--walk-chain", "--walk-reuse")
+    assert reused(done) == ["a.md"]
+    assert done.quests["c.md"]["steps"][0]["commands"][-1]["output"].strip() == "cBa"
+
+
+class World:
+    """Everything that the result of page.md depends on. The walk itself is only written down."""
+
+    def __init__(self, root):
+        shutil.rmtree(root, ignore_errors=True)
+        self.project, self.settings = Project(root), Settings()
+        self.backend = SimpleNamespace(name="bwrap", version="1", identity="image", environment="")
+        self.before, self.earlier = [root / "first.md"], []
+        for name in ("page.md", "first.md", "page.inc", "first.inc", "home/a", "home/folder/b"):
+            self.project.write(name, "text\n")
+
+    def reuse(self):
+        root = self.project.root
+
+        def played(path):
+            return (self.before, self.earlier) if path.name == "page.md" else ([], [])
+
+        setup = Setup(root, self.settings, root / "home")
+        return Reuse(setup, lambda: self.backend, History(root / "reports", root), played)
+
+    def walk(self, name, **fields):
+        root, run = self.project.root, new_run()
+        quest = Quest(page=f"{name}.md", verdict="pass", steps=[], started=run.started)
+        quest.inputs, quest.sha256 = self.reuse().inputs(root / quest.page), text_hash(read_page(root / quest.page))
+        quest.includes = {f"{name}.inc": text_hash(read_page(root / f"{name}.inc"))}
+        writer = RunWriter(root / "reports", run)
+        writer.add(msgspec.structs.replace(quest, **fields))
+        writer.seal()
+
+    def is_kept(self):
+        return bool(self.reuse().kept(self.project.root / "page.md"))
+
+
+def edit(name):
+    return lambda world: world.project.write(name, "other\n")
+
+
+def set_setting(field):
+    others = {bool: True, tuple: ("x",), dict: {"x": "y"}, Limits: Limits(processes=1)}
+
+    def change(world):
+        other = others.get(type(field.default if field.default is not msgspec.NODEFAULT else {}), "x")
+        world.settings = msgspec.structs.replace(world.settings, **{field.name: other})
+
+    return change
+
+
+CHANGES = {
+    **{name: edit(name) for name in ("page.md", "first.md", "page.inc", "first.inc", "home/folder/b", "home/new")},
+    **{f.name: set_setting(f) for f in msgspec.structs.fields(Settings) if f.encode_name not in AROUND_THE_WALK},
+    "first.inc, walked alone": lambda world: (edit("first.inc")(world), world.walk("first")),
+    "a mode": lambda world: (world.project.root / "home/a").chmod(0o755),
+    "a move": lambda world: (world.project.root / "home/a").copy_into(world.project.root / "home/folder"),
+    "the machine": lambda world: setattr(world.backend, "identity", "other"),
+    "the environment": lambda world: setattr(world.backend, "environment", "other"),
+    "no chain": lambda world: setattr(world, "before", []),
+    "the contents": lambda world: setattr(world, "earlier", [world.project.root / "first.md"]),
+}
+
+
+def walked(root):
+    world = World(root)
+    world.walk("first")
+    world.walk("page")
+    return world
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_each_input_counts(tmp_path, change):
+    CHANGES[change](world := walked(tmp_path / "world"))
+    assert not world.is_kept()
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from([*CHANGES]), max_size=3, unique=True), st.booleans())
+def test_a_result_is_kept_exactly_if_no_input_changed(tmp_path, changes, noise):
+    world = walked(tmp_path / "world")
+    for change in changes:
+        CHANGES[change](world)
+    if noise:
+        world.project.write("unrelated.md", "text")
+        world.settings = msgspec.structs.replace(world.settings, jobs=7)
+    assert world.is_kept() == (not changes)
+
+
+OUTAGE = Step(lines=(1, 2), action="run", status="blocked", reason="", outage=True)
+
+
+@pytest.mark.parametrize("fields", [{"online": True}, {"verdict": "error"}, {"steps": [OUTAGE]}])
+@pytest.mark.parametrize("page", ["first", "page"])
+def test_what_the_outside_world_had_a_say_in_is_never_kept(tmp_path, page, fields):
+    world = World(tmp_path / "world")
+    for name in ("first", "page"):
+        world.walk(name, **fields if name == page else {})
+    assert not world.is_kept()
