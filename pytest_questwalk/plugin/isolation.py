@@ -6,23 +6,25 @@ from pathlib import Path
 
 import pytest
 
-from pytest_questwalk.settings import project_root
+# Lazy, since a walked tree's `pythonpath` must leave sys.path before any library is loaded.
+lazy from pytest_questwalk.settings import project_root
 
 
 def keep_to_own_project(config: pytest.Config, arguments: list[str]) -> None:
     """pytest is about to import the conftest.py files around its path arguments: give it the project's instead."""
     options, here = config.known_args_namespace, config.invocation_params.dir
-    root = project_root(here)
-    folders = [folder for folder in (here, *here.parents) if folder.is_relative_to(root)]
-    options.file_or_dir = [str(path) for folder in folders if (path := folder / "conftest.py").is_file()]
-    options.confcutdir, options.pyargs = str(root), False
-    options.noconftest |= not options.file_or_dir
     if _has_foreign_ini(config):
         options.noconftest = True
         arguments[:] = config.invocation_params.args
         for folder in map(str, config.getini("pythonpath")):
             if folder in sys.path:
                 sys.path.remove(folder)
+        return
+    root = project_root(here)
+    folders = [folder for folder in (here, *here.parents) if folder.is_relative_to(root)]
+    options.file_or_dir = [str(path) for folder in folders if (path := folder / "conftest.py").is_file()]
+    options.confcutdir, options.pyargs = str(root), False
+    options.noconftest |= not options.file_or_dir
 
 
 def _has_foreign_ini(config: pytest.Config) -> bool:

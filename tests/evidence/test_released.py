@@ -9,6 +9,7 @@ import pytest
 
 from pytest_questwalk.ai.usage import read_records
 from pytest_questwalk.evidence.store import open_run
+from pytest_questwalk.ledger.format import encode
 from pytest_questwalk.ledger.store import load
 from tests.support.project import Project
 
@@ -51,7 +52,7 @@ def test_evidence_keeps_its_seal_and_every_field(site, monkeypatch):
 def test_the_ledger_keeps_every_field(site):
     stored = json.loads(site.read(".quests/ledger.json"))
     del stored["schema_version"]
-    assert_holds(plain(load(site.root)), stored)
+    assert_holds(json.loads(encode(load(site.root))), stored)
     assert site.questwalk("ledger", "update", "reports", env=KEY).returncode == 0
 
 

@@ -36,9 +36,9 @@ def test_an_update_keeps_the_pages_that_were_not_walked(project):
 
 
 def test_a_step_that_passed_fails_once_it_is_blocked(project):
-    project.write("home/.local/bin/deploy-o-matic", "#!/bin/sh\n").chmod(0o755)
+    project.page("a.md", "deploy-o-matic() { :; }", "deploy-o-matic status")
+    project.walk(*OPTIONS, "--walk-baseline-update")
     project.page("a.md", "true", "deploy-o-matic status")
-    project.walk(*OPTIONS, "--walk-baseline-update", "--walk-files=home")
     done = project.walk(*OPTIONS)
     assert done.returncode == 1
     assert "a.md:6: this passed in the baseline, and is now blocked: " in done.stdout

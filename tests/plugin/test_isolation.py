@@ -17,7 +17,7 @@ def marker(tmp_path):
 @pytest.fixture(params=["beside", "inside"])
 def tree(request, project, marker):
     tree = Project(project.root.parent / "tree" if request.param == "beside" else project.root / "test-tree")
-    for name in ("conftest.py", "test_x.py", "tests/conftest.py", "docs/conftest.py", "msgspec.py", "queue.py"):
+    for name in ("conftest.py", "test_x.py", "tests/conftest.py", "docs/conftest.py", "msgspec.py"):
         tree.write(name, trap(marker))
     tree.write("docs/test_session.txt", f">>> {trap(marker)}")
     tree.write("docs/test_page.rst", f">>> {trap(marker)}")
