@@ -10,6 +10,8 @@ from pytest_questwalk import frontmatter
 from pytest_questwalk.curriculum import placeholders
 from pytest_questwalk.curriculum.pages import DIFFICULTIES, LEVEL_CODE, QUEST_TYPES, as_text, is_draft, line_of_key
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.page import formats
+from pytest_questwalk.page.document import Code
 
 Severity = Literal["error", "warning"]
 
@@ -165,8 +167,9 @@ class _Card:
         self.check(sources, 5, "warning", "no section of citations, references or resources", start)
 
     def check_blocks(self) -> None:
-        if fences := _outer_fences(self.body):
-            bare = [self.body_line + number for number, info in fences if not info]
+        nodes = formats.read(self.text, self.path).nodes
+        if fences := [node for node in nodes if isinstance(node, Code) and node.labelled]:
+            bare = [fence.line for fence in fences if not fence.language]
             self.check(not bare, 5, "warning", "a code fence names no language", min(bare, default=1))
         if images := [image for image in IMAGE.finditer(self.body) if image[2]]:
             blank = next((image.start() for image in images if not image[1].strip()), None)
@@ -182,21 +185,3 @@ class _Card:
 
 def _is_filled(value: Any) -> bool:
     return bool(value.strip() if isinstance(value, str) else value)
-
-
-def _outer_fences(body: str) -> list[tuple[int, str]]:
-    """Each outermost backtick fence's line (from 0) and info string. IT-Journey's reading, not CommonMark's."""
-    fences, lengths = [], list[int]()
-    for number, line in enumerate(body.split("\n")):
-        if "```" not in line or not (line := line.strip()).startswith("```"):
-            continue
-        info = line.lstrip("`")
-        length = len(line) - len(info)
-        if not lengths:
-            fences.append((number, info))
-            lengths.append(length)
-        elif length < lengths[-1]:
-            lengths.append(length)
-        elif not info:
-            lengths.pop()
-    return fences
