@@ -169,8 +169,9 @@ class _Card:
     def check_blocks(self) -> None:
         nodes = formats.read(self.text, self.path).nodes
         if fences := [node for node in nodes if isinstance(node, Code) and node.labelled]:
-            bare = [fence.line for fence in fences if not fence.language]
-            self.check(not bare, 5, "warning", "a code fence names no language", min(bare, default=1))
+            lines = self.text.split("\n")
+            faults = [(fault, fence.line) for fence in fences if (fault := _fault_of(fence, lines[fence.last - 1]))]
+            self.check(not faults, 5, "warning", *next(iter(faults), ("", 1)))
         if images := [image for image in IMAGE.finditer(self.body) if image[2]]:
             blank = next((image.start() for image in images if not image[1].strip()), None)
             line = self.body_line + self.body.count("\n", 0, blank)
@@ -185,3 +186,11 @@ class _Card:
 
 def _is_filled(value: Any) -> bool:
     return bool(value.strip() if isinstance(value, str) else value)
+
+
+def _fault_of(fence: Code, closing: str) -> str:
+    if not fence.language:
+        return "a code fence names no language"
+    # IT-Journey's own checker ends a block there, at any indent, and then finds a fence with no language.
+    ends_early = closing.strip().startswith("```") and closing.strip() in map(str.strip, fence.text.split("\n")[:-1])
+    return "a code block holds its own closing marker; give it a longer fence" if ends_early else ""

@@ -4,9 +4,9 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 
 from pytest_questwalk.errors import QuestwalkError, unknown_name
-from pytest_questwalk.fleet import lanes
 from pytest_questwalk.fleet.declaration import Declaration
 lazy from pytest_questwalk.fleet.job import Job
 
@@ -19,13 +19,13 @@ class Lane(Declaration):
 
 
 def lane_names() -> list[str]:
-    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(lanes.__path__))
+    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules([Path(__file__).with_name("lanes")]))
 
 
 def find_lane(name: str) -> Lane:
     if name not in lane_names():
         raise QuestwalkError(unknown_name("lane", name, lane_names()))
-    lane: Lane = import_module(f"{lanes.__name__}.{name.replace('-', '_')}").LANE
+    lane: Lane = import_module(f"pytest_questwalk.fleet.lanes.{name.replace('-', '_')}").LANE
     return lane
 
 
