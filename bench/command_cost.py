@@ -5,7 +5,6 @@ python bench/command_cost.py
 
 import statistics
 import time
-from pathlib import Path
 
 from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
@@ -15,7 +14,7 @@ ROUNDS, COMMANDS = 15, 300
 
 
 def main() -> None:
-    backends = [choose_backend(Settings(sandbox="bwrap"), Path()), choose_backend(Settings(sandbox="docker"), Path())]
+    backends = [choose_backend(Settings(sandbox="bwrap")), choose_backend(Settings(sandbox="docker"))]
     timings: dict[str, list[tuple[float, float]]] = {backend.name: [] for backend in backends}
     for backend in backends * ROUNDS:
         began = time.perf_counter()

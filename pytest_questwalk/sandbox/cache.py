@@ -43,6 +43,15 @@ def key_of(*inputs: object) -> str:
     return hashlib.sha256(msgspec.json.encode(inputs, order="sorted")).hexdigest()[:16]
 
 
+def image_entry(image: str) -> str:
+    return f"{IMAGE}-{key_of(image)}"
+
+
+def exclusively(name: str) -> contextlib.AbstractContextManager[None]:
+    """Wait until no other run builds the thing of this name."""
+    return _locked(f"{name}.build", fcntl.LOCK_EX)
+
+
 def find(name: str) -> Path | None:
     """The folder of a finished entry. No run can remove it until this process ends."""
     folder = cache_root() / ENTRIES / name
@@ -61,15 +70,28 @@ def find(name: str) -> Path | None:
 
 def obtain(name: str, description: str, fill: Callable[[Path], None]) -> Path:
     """Like `find`, but one run has `fill` make a missing entry while the others wait. A name is `KIND-KEY`."""
-    try:
-        if found := find(name):
-            return found
-        with _locked(f"{name}.build", fcntl.LOCK_EX):
-            while not (found := find(name)):
-                _make(cache_root() / ENTRIES / name, description, fill)
-            return found
-    except OSError as error:
-        raise QuestwalkError(f"cannot write to the cache: {error}", cache_root()) from error
+    if found := find(name):
+        return found
+    with _writing(), exclusively(name):
+        while not (found := find(name)):
+            _make(cache_root() / ENTRIES / name, description, fill)
+        return found
+
+
+def read(name: str, file: str) -> str:
+    """One of a finished entry's files, without holding on to the entry; empty if there is none."""
+    folder = cache_root() / ENTRIES / name
+    return (folder / file).read_text(encoding="utf-8") if (folder / RECORD).exists() else ""
+
+
+def renew(name: str, description: str, fill: Callable[[Path], None]) -> None:
+    """Make an entry afresh. The old one stays until the new one is whole, and until no walk uses it."""
+    folder, draft = (cache_root() / ENTRIES / each for each in (name, f"next-{name}"))
+    with _writing(), exclusively(draft.name):
+        _make(draft, description, fill)
+        with exclusively(name), _locked(f"{name}.use", fcntl.LOCK_EX):
+            _delete(folder)
+            draft.rename(folder)
 
 
 def entries() -> list[Entry]:
@@ -113,6 +135,14 @@ def remove(path: Path) -> bool:
     except BlockingIOError:
         return False
     return True
+
+
+@contextlib.contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise QuestwalkError(f"cannot write to the cache: {error}", cache_root()) from error
 
 
 def _make(folder: Path, description: str, fill: Callable[[Path], None]) -> None:

@@ -1,61 +1,58 @@
-"""The Docker back end: one container per quest, from the learner image, where `sudo` is real."""
+"""The Docker back end: containers from the learner image, where `sudo` is real."""
 
 import contextlib
 import os
 import shlex
 import socket
 import time
-from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import docker
-from docker.errors import DockerException, NotFound
+from docker.errors import DockerException
 from docker.types import LogConfig, Ulimit
 
 from pytest_questwalk.sandbox import protocol
-from pytest_questwalk.sandbox.protocol import HOME, HOSTNAME, UID, SandboxError
+from pytest_questwalk.sandbox.docker_layers import LABEL, image_with, remove_unused
+from pytest_questwalk.sandbox.engine import Engine, engine_faults
+from pytest_questwalk.sandbox.protocol import HOME, HOSTNAME, UID, Additions, Backend
 from pytest_questwalk.settings import Limits
 
-LABEL = "pytest-questwalk"
 ABANDONED_SECONDS = 300
-ENGINE_FAULTS = (DockerException, OSError)  # the errors of `requests` are OSErrors
+ENGINE_FAULTS = (DockerException, OSError)
 
 
-@contextlib.contextmanager
-def engine_faults(doing: str) -> Iterator[None]:
-    try:
-        yield
-    except ENGINE_FAULTS as error:
-        raise SandboxError(f"{doing}: {error}") from error
-
-
-def connect() -> docker.DockerClient:
-    with engine_faults("no Docker engine answers"):
-        client = docker.from_env(max_pool_size=64)
-    if not client.api.base_url.startswith(("http+docker://localhost", "http://")):
-        raise SandboxError("Docker's address must be unix:// or plain tcp://; forward a remote engine's socket")
-    return client
-
-
-class Docker(protocol.Backend):
+class Docker(Backend):
     name = "docker"
     has_root = True
 
-    def __init__(self, why: str, image: str) -> None:
-        self.why = why
-        client = connect()
-        self._api = client.api
+    def __init__(self, why: str, engine: Engine, image_id: str) -> None:
+        self.why, self._engine, self._api = why, engine, engine.api
+        self._image = self._plain_image = image_id
         with engine_faults("the Docker engine does not answer"):
-            try:
-                self._image = str(client.images.get(image).id)
-            except NotFound as error:
-                raise SandboxError(f"Docker has no image {image!r}; `questwalk image` builds it") from error
-            self._version = f"Docker {self._api.version()['Version']}, image {self._image[:19]}"
+            settings = self._api.inspect_image(image_id)["Config"].get("Env") or ()
             self._remove_abandoned()
+        own_path = next((item.removeprefix("PATH=") for item in settings if item.startswith("PATH=")), "")
+        self._programs = list(dict.fromkeys(filter(None, [*own_path.split(":"), *protocol.IMAGE_PATH])))
 
     @property
     def version(self) -> str:
-        return self._version
+        return f"{self._engine.version}, image {self._plain_image[:19]}"
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name} {self._plain_image}"
+
+    def keep_layer(self, archive: Path) -> None:
+        """The archive stays as it is: each engine that needs the layer is given it."""
+
+    def forget_removed_layers(self) -> None:
+        remove_unused(self._engine)
+
+    def with_additions(self, additions: Additions) -> Self:
+        furnished = super().with_additions(additions)
+        furnished._image = image_with(self._engine, self._plain_image, additions.layers)
+        return furnished
 
     def start(self, limits: Limits) -> Container:
         with engine_faults("Docker could not start a container"):
@@ -65,14 +62,14 @@ class Docker(protocol.Backend):
                 user=f"{UID}:{UID}",
                 hostname=HOSTNAME,
                 working_dir=HOME,
-                environment=protocol.ENVIRONMENT,
+                environment=self.variables(self._programs),
                 stdin_open=True,  # attached, so the engine closes it if we die, and the container goes
                 labels=[LABEL],
                 host_config=self._host_config(limits),
                 use_config_proxy=False,
             )
             try:
-                return Container(self._api, created["Id"])
+                return Container(self._engine, created["Id"])
             except BaseException:
                 _remove(self._api, created["Id"])
                 raise
@@ -102,17 +99,18 @@ class Docker(protocol.Backend):
 
 
 class Container:
-    def __init__(self, api: docker.APIClient, identity: str) -> None:
+    def __init__(self, engine: Engine, identity: str) -> None:
+        api = engine.api
         self._api, self._id = api, identity
-        self._control = _detach(api.attach_socket(identity, {"stdin": 1, "stdout": 1, "stream": 1}))
+        self._control = engine.stream(f"/containers/{identity}/attach?stdin=1&stdout=1&stream=1")
         self._frames = self._control.makefile("rb")
         api.start(identity)
         launcher = (
-            f"umask 022; mkdir -p {shlex.join(protocol.HOME_FOLDERS)};"
+            f"umask 022; mkdir -p {shlex.join(protocol.HOME_FOLDERS)}; {protocol.FURNISH_HOME};"
             f"stty rows {protocol.ROWS} cols {protocol.COLUMNS}; exec {shlex.join(protocol.SHELL)}"
         )
         shell = api.exec_create(identity, ["sh", "-c", launcher], stdin=True, tty=True)
-        self.terminal = _detach(api.exec_start(shell["Id"], tty=True, socket=True)).detach()
+        self.terminal = engine.stream(f"/exec/{shell['Id']}/start", {"Tty": True}).detach()
 
     def send(self, data: bytes) -> None:
         self._control.sendall(data)
@@ -139,14 +137,6 @@ class Container:
             self._api.wait(self._id, condition="removed", timeout=30)
         self._frames.close()
         self._control.close()
-
-
-def _detach(stream: Any) -> socket.socket:
-    """Take a hijacked connection away from the HTTP library."""
-    connection = socket.socket(fileno=os.dup(stream.fileno()))
-    connection.setblocking(True)
-    stream._response.close()
-    return connection
 
 
 def _remove(api: docker.APIClient, identity: str) -> None:

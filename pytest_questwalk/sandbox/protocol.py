@@ -4,7 +4,7 @@ import copy
 import re
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol, Self
@@ -28,7 +28,16 @@ ADDED = "/opt/questwalk"
 PREFIXES = tuple(f"{ADDED}/{layer}" for layer in ("setup", "project", "packages"))
 CHECKOUT = f"{ADDED}/project/checkout"
 HOME_FILES = f"{ADDED}/extras/home"
+# One line of a .pth file, which puts the layers before the machine's own packages. No virtual environment reads it.
+PYTHON_HOOK = (
+    "import os, site, sys; [site.addsitedir(folder) for prefix in " + repr(PREFIXES) + " if os.path.isdir("
+    "folder := f'{prefix}/lib/python3.{sys.version_info[1]}{sys.abiflags}/site-packages')]; "
+    "sys.path.sort(key=site.getsitepackages().__contains__)\n"
+)
 SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
+IMAGE_PATH = (*SYSTEM_PATH, "/opt/runtimes/bin")  # where `sudo pip install` puts programs
+NO_ROOT_NOTICE = "sudo: this sandbox has no root"
+LAYER_ARCHIVE = "layer.tar"
 
 ENVIRONMENT = {
     "HOME": HOME,
@@ -43,6 +52,9 @@ ENVIRONMENT = {
     **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), PROXY),
     **dict.fromkeys(("no_proxy", "NO_PROXY"), NOT_PROXIED),
     **CLIENT_VARIABLES,
+    # So that `pip install` and `npm install -g` need neither a virtual environment nor sudo.
+    "PIP_BREAK_SYSTEM_PACKAGES": "1",
+    "npm_config_prefix": f"{HOME}/.local",
     # Calls home that no step asked for would count as the step's need of the network.
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
     "npm_config_update_notifier": "false",
@@ -51,6 +63,7 @@ ENVIRONMENT = {
     "DO_NOT_TRACK": "1",
 }
 
+FURNISH_HOME = f"[ ! -d {HOME_FILES} ] || cp -RT {HOME_FILES} {HOME}"
 # Process 1 is a shell that costs nothing until a line arrives, and then becomes the resident helper.
 # Either way it ends, and the sandbox with it, when the harness's end of its input closes.
 AWAIT_HELPER = 'read -r size && exec python3 -ISc "import sys; exec(sys.stdin.buffer.read($size))"'
@@ -127,8 +140,20 @@ class Backend(ABC):
     @abstractmethod
     def version(self) -> str: ...
 
+    @property
+    @abstractmethod
+    def identity(self) -> str:
+        """Changes whenever the plain machine does."""
+
     @abstractmethod
     def start(self, limits: Limits) -> Sandbox: ...
+
+    @abstractmethod
+    def keep_layer(self, archive: Path) -> None:
+        """Put a new layer's tar archive, in its folder, into the form that machines start from."""
+
+    def forget_removed_layers(self) -> None:  # noqa: B027
+        """Drop what is held, outside the cache, of layers that have left it."""
 
     def with_additions(self, additions: Additions) -> Self:
         furnished = copy.copy(self)
@@ -166,7 +191,7 @@ class Backend(ABC):
         option = f"--walk-install {shlex.quote(spec)}"
         return f"{self.root_remedy}, then {option}" if spec.startswith("apt:") and not self.has_root else option
 
-    def variables(self, *programs: str) -> dict[str, str]:
+    def variables(self, programs: Sequence[str]) -> dict[str, str]:
         """All that a page starts with. `programs` are the back end's own folders for PATH."""
         path = (f"{HOME}/.local/bin", *self.additions.path, *programs)
         return {**ENVIRONMENT, "PATH": ":".join(path), **self.additions.variables}

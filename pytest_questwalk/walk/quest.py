@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pytest_questwalk.environment.prepare import prepare_backend
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, SandboxInfo, verdict_of
 from pytest_questwalk.files import page_name, read_page, text_hash
 from pytest_questwalk.page.plan import plan_page
 from pytest_questwalk.page.steps import Plan
 from pytest_questwalk.page.vocabulary import family
-from pytest_questwalk.sandbox.choose import choose_backend
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import Backend
 from pytest_questwalk.settings import Settings
@@ -37,7 +37,7 @@ class Walker:
 
     def backend(self) -> Backend:
         with self._lock:
-            self._backend = self._backend or choose_backend(self.settings, self.root)
+            self._backend = self._backend or prepare_backend(self.settings, self.root)
             return self._backend
 
     def walk(self, path: Path, text: str | None = None, before: Sequence[Path] = (), turn: Turn | None = None) -> Quest:
@@ -105,7 +105,8 @@ class Walker:
                 self._versions[tool] = "" if code else said.decode(errors="replace").partition("\n")[0][:80]
             tools[tool] = self._versions[tool]
         found = {tool: version for tool, version in tools.items() if version}
-        return SandboxInfo(name=machine.backend.name, version=machine.backend.version, tools=found)
+        backend = machine.backend
+        return SandboxInfo(name=backend.name, version=backend.version, tools=found, environment=backend.environment)
 
 
 def _describe(quest: Quest, plan: Plan) -> None:

@@ -1,6 +1,5 @@
 """The tools, in a real sandbox."""
 
-from pathlib import Path
 
 import pytest
 
@@ -13,9 +12,7 @@ from pytest_questwalk.settings import Limits, Settings
 
 @pytest.fixture
 def machine():
-    with Machine(
-        choose_backend(Settings(sandbox="bwrap"), Path()), Settings(limits=Limits(command_seconds=2))
-    ) as started:
+    with Machine(choose_backend(Settings(sandbox="bwrap")), Settings(limits=Limits(command_seconds=2))) as started:
         yield started
 
 

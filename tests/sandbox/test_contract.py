@@ -19,7 +19,7 @@ def backend(sandbox):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in (sandbox["env"] | {"HOST_ONLY": "private"}).items():
             patch.setenv(name, value)
-        yield choose_backend(Settings(sandbox=sandbox["sandbox"]), Path())
+        yield choose_backend(Settings(sandbox=sandbox["sandbox"]))
 
 
 @pytest.fixture

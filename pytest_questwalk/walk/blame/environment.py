@@ -3,7 +3,7 @@
 import re
 
 from pytest_questwalk.page.vocabulary import PACKAGE_MANAGERS, words
-from pytest_questwalk.sandbox.bubblewrap import NO_ROOT_NOTICE
+from pytest_questwalk.sandbox.protocol import NO_ROOT_NOTICE
 from pytest_questwalk.walk.blame.attempt import Attempt
 from pytest_questwalk.walk.ruling import PASSED, Ruling, blocked
 

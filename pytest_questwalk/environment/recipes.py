@@ -1,0 +1,88 @@
+"""The scripts that build each layer. They run in a sandbox, with `$PREFIX` to install in and `$SHELF` for archives."""
+
+import shlex
+from collections.abc import Sequence
+
+from pytest_questwalk.environment.checkout import Checkout
+from pytest_questwalk.sandbox.protocol import CHECKOUT, PYTHON_HOOK, normalised
+
+SOURCES = "/tmp/sources.tar"
+INSTALL_WHEELS = "python3 -m pip install --user --no-deps --no-index --ignore-installed --no-warn-script-location"
+# What npm fetched for the folder's node_modules, as NAME@VERSION.
+NPM_FETCHED = """
+for (const [path, { name, version, resolved = 'http' }] of Object.entries(require(process.argv[1]).packages))
+  if (resolved.startsWith('http') && fs.existsSync(path))
+    console.log(`${name ?? path.split('node_modules/').pop()}@${version}`)
+"""
+# On the host's programs the back end itself supplies this file.
+SHOW_LAYERS_TO_PYTHON = (
+    f"printf %s {shlex.quote(PYTHON_HOOK)} "
+    """> "$(python3 -c 'import site; print(site.getsitepackages()[0])')/questwalk.pth\""""
+)
+
+
+def place_of(number: int) -> str:
+    """Where the checkout of that number, counted from 0, lies in the sandbox."""
+    return f"{CHECKOUT}-{number + 1}" if number else CHECKOUT
+
+
+def system(packages: Sequence[str]) -> str:
+    return f"""
+        apt-get update --error-on=any
+        DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends {shlex.join(packages)}
+    """
+
+
+def project(checkouts: Sequence[Checkout]) -> str:
+    script = f'tar -xf {SOURCES} -C "$PREFIX" --no-same-owner; rm {SOURCES}\n'
+    for number, checkout in enumerate(checkouts):
+        script += f"""
+            mkdir -p {place_of(number)}; cd {place_of(number)}
+            git init --quiet --initial-branch=main; git add --all --force
+            git -c gc.auto=0 -c maintenance.auto=false commit --quiet --allow-empty --message 'The checkout'
+            {f"git tag -- {shlex.quote(checkout.tag)}" if checkout.tag else ""}
+            cp -a . /tmp/build-{number}; cd /tmp/build-{number}; mkdir "$SHELF/{number:03}"
+        """
+        if checkout.python:
+            script += f"""
+                python3 -m pip wheel --no-deps --wheel-dir "$SHELF/{number:03}" .
+                {INSTALL_WHEELS} "$SHELF/{number:03}"/*.whl
+            """
+        if checkout.npm:
+            build = "npm install; npm run build --if-present"
+            script += f"""
+                {build if checkout.needs_building else "npm pkg delete scripts.prepare scripts.prepack"}
+                node -e 'process.exit(!!require("./package.json").version + 0)' && npm pkg set version=0.0.0
+                npm pack --pack-destination "$SHELF/{number:03}"
+                place=$PREFIX/lib/node_modules/$(node -p 'require("./package.json").name'); mkdir -p "$place"
+                tar -xf "$SHELF/{number:03}"/*.tgz -C "$place" --strip-components=1 --no-same-owner
+                npm rebuild --global --ignore-scripts
+            """
+    return script
+
+
+def packages(python: Sequence[str], npm: Sequence[str], own_python: Sequence[str], own_npm: Sequence[str]) -> str:
+    """The checkouts' own packages are asked for too, for what they need, and then left to their own layer."""
+    script = ""
+    if python:
+        own_wheels = " ".join(f"{normalised(name).replace('-', '_')}-*" for name in own_python)
+        script += f"""
+            python3 -m pip wheel --wheel-dir "$SHELF" {shlex.join(python)}
+            cd "$SHELF"; shopt -s nocaseglob; rm -f -- {own_wheels.replace("_", "[._]")}
+            set -- *.whl; [ ! -e "$1" ] || {INSTALL_WHEELS} "$@"
+        """
+    if npm:
+        script += f"""
+            mkdir -p "$PREFIX/lib" "$PREFIX/bin"; cd "$PREFIX/lib"; echo '{{}}' > package.json
+            npm install {shlex.join(npm)}
+            for name in {shlex.join(own_npm)}; do rm -rf "node_modules/$name"; done
+            for program in "$PWD"/node_modules/.bin/*; do [ ! -e "$program" ] || ln -sf "$program" ../bin/; done
+            node -e {shlex.quote(NPM_FETCHED)} ./node_modules/.package-lock.json > /tmp/fetched
+            rm package.json package-lock.json; cd "$SHELF"
+            xargs --no-run-if-empty npm pack --silent --ignore-scripts < /tmp/fetched
+        """
+    return script
+
+
+def setup(script: str) -> str:
+    return f'cp -a {CHECKOUT} /tmp/build; cd /tmp/build; mkdir -p "$PREFIX/bin"\n{script}'

@@ -1,0 +1,98 @@
+"""Finding a Docker or podman engine, and talking to it."""
+
+import contextlib
+import os
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+lazy import docker
+lazy from docker.context import ContextAPI
+lazy from docker.errors import DockerException, NotFound
+
+from pytest_questwalk.sandbox.protocol import SandboxError
+
+NO_ENGINE = "no Docker engine answers"
+USER_SOCKETS = ("docker.sock", "podman/podman.sock")
+SYSTEM_SOCKETS = ("/var/run/docker.sock", "/run/podman/podman.sock")
+
+
+@contextlib.contextmanager
+def engine_faults(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (DockerException, OSError) as error:  # the errors of `requests` are OSErrors
+        raise SandboxError(f"{doing}: {error}") from error
+
+
+def connect() -> Engine:
+    """The engine that the user's own `docker` command is set to, else the first that answers at a usual place."""
+    failure = SandboxError(f"{NO_ENGINE}: none is set in DOCKER_HOST or a context, and there is no socket")
+    for address in _addresses():
+        try:
+            return Engine(address)
+        except SandboxError as error:
+            failure = error
+    raise failure
+
+
+def _addresses() -> list[str]:
+    if address := os.environ.get("DOCKER_HOST") or _context_address():
+        return [address]
+    runtime = os.environ.get("XDG_RUNTIME_DIR")
+    sockets = [*(Path(runtime, name) for name in USER_SOCKETS if runtime), *map(Path, SYSTEM_SOCKETS)]
+    return [f"unix://{path}" for path in sockets if path.exists()]
+
+
+def _context_address() -> str | None:
+    name = os.environ.get("DOCKER_CONTEXT")
+    if not name and not Path(os.environ.get("DOCKER_CONFIG") or Path.home() / ".docker", "contexts").exists():
+        return None  # known without paying for the import
+    with engine_faults("cannot read the Docker context"):
+        context = ContextAPI.get_context(name)
+    if not context:
+        raise SandboxError(f"{NO_ENGINE}: the Docker context in use does not exist")
+    return None if context.Name == "default" else context.Host
+
+
+class Engine:
+    def __init__(self, address: str) -> None:
+        self._address = urlsplit(address)
+        if self._address.scheme not in ("unix", "tcp") or os.environ.get("DOCKER_TLS_VERIFY"):
+            raise SandboxError("Docker's address must be unix:// or plain tcp://; forward a remote engine's socket")
+        with engine_faults(NO_ENGINE):
+            self.api = docker.APIClient(address, max_pool_size=64)
+            about = self.api.version()
+        podman = any("podman" in part["Name"].lower() for part in about.get("Components") or ())
+        self.version = f"{'podman' if podman else 'Docker'} {about['Version']}"
+
+    def image_id(self, name: str) -> str | None:
+        with engine_faults("the Docker engine does not answer"):
+            try:
+                return str(self.api.inspect_image(name)["Id"])
+            except NotFound:
+                return None
+
+    def stream(self, path: str, body: object = None) -> socket.socket:
+        """A request whose connection becomes a two-way stream. The library has no public way to hand one over."""
+        if self._address.scheme == "unix":
+            connection = socket.socket(socket.AF_UNIX)
+            connection.connect(self._address.path)
+        else:
+            connection = socket.create_connection((self._address.hostname, self._address.port or 2375))
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        content = msgspec.json.encode(body) if body else b""
+        request = (
+            f"POST /v{self.api.api_version}{path} HTTP/1.1\r\nHost: docker\r\nConnection: Upgrade\r\nUpgrade: tcp\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
+        )
+        connection.sendall(request.encode() + content)
+        head = b""
+        while not head.endswith(b"\r\n\r\n") and (byte := connection.recv(1)):  # the stream follows at once
+            head += byte
+        if head.split()[1:2] not in ([b"101"], [b"200"]):
+            connection.close()
+            raise ConnectionError(head.partition(b"\r")[0].decode(errors="replace") or "the engine hung up")
+        return connection
