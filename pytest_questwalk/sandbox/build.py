@@ -33,10 +33,11 @@ def definition_folder() -> Path:
 
 def build_for_docker(engine: Engine, tag: str, log: Log, *, bootstrap: bool = False) -> None:
     if bootstrap:
-        repository, version = parse_repository_tag(tag)
+        (repository, version), before = parse_repository_tag(tag), engine.image_id(tag)
         with _bootstrapped() as archive, engine_faults("Docker could not import the image"):
             engine.api.import_image_from_file(str(archive), repository=repository, tag=version)
-            engine.api.inspect_image(tag)  # a failed import is reported only in its log
+        if engine.image_id(tag) in (None, before):  # a failed import is reported only in its log
+            raise SandboxError("Docker could not import the image")
         return
     with engine_faults("the build failed"):
         for event in engine.api.build(path=str(definition_folder()), tag=tag, rm=True, forcerm=True, decode=True):

@@ -27,7 +27,7 @@ def choose_backend(settings: Settings, say: Callable[[str], None] = print) -> Ba
             raise SandboxError(f"{error}\n{way_on}") from error
     try:
         engine = connect()
-        if image := engine.image_id(settings.image):
+        if image := engine.image(settings.image):
             return Docker(f"an engine answers and has the image {settings.image}", engine, image)
     except SandboxError as error:
         return _bubblewrap(error.cause.partition(": ")[0], settings)
@@ -46,6 +46,6 @@ def _docker(why: str, settings: Settings, say: Callable[[str], None]) -> Backend
             if not engine.image_id(settings.image):
                 say(f"Docker has no image {settings.image} yet. Building it, which takes a few minutes, once.")
                 build_for_docker(engine, settings.image, lambda _: None)
-    if not (image := engine.image_id(settings.image)):
+    if not (image := engine.image(settings.image)):
         raise SandboxError(f"Docker has no image {settings.image!r}; build or pull it, or run `questwalk image`")
     return Docker(why, engine, image)

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import docker
 from docker.errors import DockerException
+from docker.models.images import Image
 from docker.types import LogConfig, Ulimit
 
 from pytest_questwalk.sandbox import protocol
@@ -26,12 +27,12 @@ class Docker(Backend):
     name = "docker"
     has_root = True
 
-    def __init__(self, why: str, engine: Engine, image_id: str) -> None:
+    def __init__(self, why: str, engine: Engine, image: Image) -> None:
         self.why, self._engine, self._api = why, engine, engine.api
-        self._image = self._plain_image = image_id
+        self._image = self._plain_image = str(image.id)
         with engine_faults("the Docker engine does not answer"):
-            settings = self._api.inspect_image(image_id)["Config"].get("Env") or ()
             self._remove_abandoned()
+        settings = image.attrs["Config"].get("Env") or ()
         own_path = next((item.removeprefix("PATH=") for item in settings if item.startswith("PATH=")), "")
         self._programs = list(dict.fromkeys(filter(None, [*own_path.split(":"), *protocol.IMAGE_PATH])))
 

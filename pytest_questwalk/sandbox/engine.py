@@ -11,6 +11,7 @@ import msgspec
 lazy import docker
 lazy from docker.context import ContextAPI
 lazy from docker.errors import DockerException, NotFound
+lazy from docker.models.images import Image
 
 from pytest_questwalk.sandbox.protocol import SandboxError
 
@@ -63,17 +64,21 @@ class Engine:
         if self._address.scheme not in ("unix", "tcp") or os.environ.get("DOCKER_TLS_VERIFY"):
             raise SandboxError("Docker's address must be unix:// or plain tcp://; forward a remote engine's socket")
         with engine_faults(NO_ENGINE):
-            self.api = docker.APIClient(address, max_pool_size=64)
+            self._client = docker.DockerClient(address, max_pool_size=64)
+            self.api = self._client.api
             about = self.api.version()
         podman = any("podman" in part["Name"].lower() for part in about.get("Components") or ())
         self.version = f"{'podman' if podman else 'Docker'} {about['Version']}"
 
-    def image_id(self, name: str) -> str | None:
+    def image(self, name: str) -> Image | None:
         with engine_faults("the Docker engine does not answer"):
             try:
-                return str(self.api.inspect_image(name)["Id"])
+                return self._client.images.get(name)
             except NotFound:
                 return None
+
+    def image_id(self, name: str) -> str | None:
+        return image.id if (image := self.image(name)) else None
 
     def stream(self, path: str, body: object = None) -> socket.socket:
         """A request whose connection becomes a two-way stream. The library has no public way to hand one over."""
