@@ -62,7 +62,7 @@ def build_layer(build: Build, backend: Backend, settings: Settings, entry: Path)
             archive.seek(0)
             with tarfile.open(fileobj=archive) as members:
                 members.extractall(entry, [each for each in members if each.isdir() or each.isfile()], filter="data")
-        changes = _shell(machine, "grep -zE '/(s?bin|games)/[^/]+$' /tmp/changed; true")
+        changes = _shell(machine, "grep -zE '/(s?bin|games)/[^/]+$' /tmp/changed || true")
     backend.keep_layer(entry / LAYER_ARCHIVE)
     return sorted({path.rpartition("/")[2] for path in changes.split("\0") if "/node_modules/" not in path} - {""})
 

@@ -40,9 +40,11 @@ REMOTE_HELPER = """#!/bin/sh
 address=$(printf %s "$2" | sed -E 's|^[a-z]+://||; s|^git@||; s|:|/|; s|/$||; s|[.]git$||')
 case $address in
 {cases}
+  *) place=; case $2 in http*) exec git remote-http "$@";; esac;;
 esac
-case $2 in http*) exec git remote-http "$@";; esac
-url=${{2#ssh://}}; exec git remote-ext "$1" "ssh ${{url%%[:/]*}} %S ${{url#*[:/]}}"
+read -r _; printf 'connect\\n\\n'; read -r _ service; echo
+[ -z "$place" ] || exec git "${{service#git-}}" "$place"
+url=${{2#ssh://}}; exec ssh "${{url%%[:/]*}}" "$service '${{url#*[:/]}}'"
 """
 URL_FORMS = ("https://{host}/{path}", "http://{host}/{path}", "git@{host}:{path}", "ssh://git@{host}/{path}")
 
@@ -57,10 +59,7 @@ def pointers(checkouts: Sequence[Checkout], *, npm: bool) -> tuple[Files, dict[s
         variables["NODE_PATH"] = ":".join(f"{prefix}/lib/node_modules" for prefix in PREFIXES)
     if checkouts:
         places = {address: place_of(number) for number, each in enumerate(checkouts) for address in each.addresses}
-        cases = (
-            f'  {shlex.quote(address)}) exec git remote-ext "$1" "git %s {place}";;'
-            for address, place in places.items()
-        )
+        cases = (f"  {shlex.quote(address)}) place={place};;" for address, place in places.items())
         files[f"{FOLDER}/bin/git-remote-questwalk"] = (REMOTE_HELPER.format(cases="\n".join(cases)).encode(), 0o755)
         files[GIT_SETTINGS] = (_git_settings(list(places)).encode(), 0o644)
         variables["GIT_CONFIG_SYSTEM"] = GIT_SETTINGS
