@@ -23,7 +23,7 @@ from pytest_questwalk.youtube.catalog import (
 
 KEY = "walkthrough_video"
 OLD_BLOCK = re.compile(rf"^[\"']?{KEY}[\"']?[ \t]*:.*\n(?:\n*[ \t]+\S.*\n)*", re.MULTILINE)
-LASTMOD = re.compile(r"^(lastmod[ \t]*:[ \t]+[\"']?)\d[^\"'#\n]*?(?=[\"']|[ \t]+#|[ \t]*$)", re.MULTILINE)
+LASTMOD = re.compile(r"^(lastmod[ \t]*:[ \t]+[\"']?)\d[^\"'#\n]{0,60}?(?=[\"']|[ \t]+#|[ \t]*$)", re.MULTILINE)
 
 
 class Applied(Struct):

@@ -111,12 +111,14 @@ def test_without_chromium_the_message_says_what_to_install(project):
 
 @pytest.mark.parametrize("workers", [[], ["-n2"]], ids=["one process", "workers"])
 def test_pytest_runs_the_routes_as_items(project, workers):
-    project.write(".frontend/config.yml", "routes: [/, /links/, /gone/]")
+    project.write(
+        ".frontend/config.yml", "routes: [/, /links/, /gone/]\nviewports: [{name: one, width: 390, height: 600}]"
+    )
     with Site({"/": page("Fine"), "/links/": page('<a href="/nowhere">Nowhere</a>')}) as site:
         done = project.pytest("--walk-crawl", site.url, "-rA", *workers)
     assert "PASSED crawl::/\n" in done.stdout
     assert "medium http-error: 404 /nowhere" in done.stdout
-    assert "high page-status: /gone/ returned HTTP 404 (mobile, desktop)" in done.stdout
+    assert "high page-status: /gone/ returned HTTP 404 (one)" in done.stdout
     assert "2 failed, 1 passed" in done.stdout
 
 

@@ -17,7 +17,7 @@ from tests.support.youtube import FakeYouTube
 SECRET = "hunter2-hunter2"
 GREEN_BAR = "\x1b[42m" + " " * 60 + "\x1b[0m"
 QUESTS = (
-    quest_of("a/intro.md", typed("docker ps", status="blocked"), title="Never ran"),
+    quest_of("a/intro.md", typed("docker ps", status="blocked"), title="Never ran", permalink="/live/"),
     quest_of(
         "b/intro.md",
         typed(f"login {SECRET}", GREEN_BAR),
@@ -49,7 +49,9 @@ def studio(tmp_path_factory):
     needs.program("chromium")
     project = Project(tmp_path_factory.mktemp("studio") / "project")
     seal(project, *QUESTS, slices={"developer/0001": ["b/intro.md"]})
-    done = project.questwalk("video", "reports", "--quest=a/intro.md", "--quest=second", env={"MY_TOKEN": SECRET})
+    with Site({"/live/": page("<pre>docker ps</pre>")}) as site:
+        env = {"MY_TOKEN": SECRET, "BASE_URL": site.url}
+        done = project.questwalk("video", "reports", "--quest=a/intro.md", "--quest=second", env=env)
     assert done.returncode == 0, done.stderr
     return project
 
@@ -123,15 +125,13 @@ def test_nothing_is_uploaded_that_changed_after_the_walk(filmed, changed, messag
     assert (done.returncode > 0, youtube.requests) == (True, [])
 
 
-def test_the_site_is_shown_only_while_its_page_is_the_walked_one(project):
-    needs.program("chromium")
-    quests = [quest_of(f"{name}.md", typed("true"), permalink=f"/{name}/") for name in ("same", "edited")]
-    seal(project, *quests)
-    project.write("edited.md", "# Rewritten\n")
-    with Site({"/same/": page("<pre>true</pre>"), "/edited/": page("")}) as site:
-        done = project.questwalk("video", "--all", "--base-url", site.url)
-    assert [video["page_capture"] for video in manifest(project)["videos"]] == ["live", "rendered"]
-    assert "edited.md: showing the walked text" in done.stdout
+def test_the_site_is_shown_only_where_it_loads_and_its_page_is_the_walked_one(studio, filmed):
+    assert [video["page_capture"] for video in manifest(studio)["videos"]] == ["live", "rendered"]
+    filmed.write("a/intro.md", "# Rewritten\n")
+    with Site({"/live/": page("")}) as site:
+        done = filmed.questwalk("video", "--quest=a/intro.md", "--base-url", site.url)
+    assert (manifest(filmed)["videos"][-1]["page_capture"], site.requests) == ("rendered", [])
+    assert "a/intro.md: showing the walked text" in done.stdout
 
 
 def test_choosing_needs_no_browser(project):

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from pytest_questwalk.browser.settings import origin
+from pytest_questwalk.markup import one_line
 
 Kind = Literal[
     "page-status", "navigation-error", "http-error", "console-error", "horizontal-overflow", "img-missing-alt", "a11y"
@@ -44,7 +45,7 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     @property
     def summary(self) -> str:
         """One line that is safe to print: the detail is the site's text."""
-        return f"{self.kind}: " + "".join(char if char.isprintable() else " " for char in self.detail)
+        return f"{self.kind}: " + one_line(self.detail, 500)
 
 
 class Crawl(Struct, kw_only=True):

@@ -92,7 +92,7 @@ class Visit:
         self._add_console_error(f"{message.text} {source}" if unnamed else message.text, source)
 
     def _on_uncaught(self, error: Error) -> None:
-        frame = re.search(r"(https?://\S+?):\d+:\d+", error.stack or "")
+        frame = re.search(r"(https?://\S{1,500}?):\d+:\d+", error.stack or "")
         self._add_console_error(error.message, short_address(frame[1], self.base_url) if frame else "")
 
     def _add_console_error(self, text: str, source: str) -> None:
