@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 import pytest
 
-from pytest_questwalk.browser.artifacts import Collector
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.files import page_name
 from pytest_questwalk.plugin import messages
 from pytest_questwalk.plugin.choosing import Choice, Chosen
 from pytest_questwalk.plugin.context import Context
 from pytest_questwalk.report.wording import line_of
+from pytest_questwalk.runner.artifacts import Collector
 from pytest_questwalk.runner.baseline import Baseline
 from pytest_questwalk.runner.options import as_typed
 from pytest_questwalk.runner.runner import Runner

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from pathlib import Path
 
 from pytest_questwalk.ai.config import variable
-from pytest_questwalk.browser.artifacts import Collector
 from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.evidence.records import Quest, Step
 from pytest_questwalk.evidence.store import MANIFEST, SealedRun, open_run
@@ -13,6 +12,7 @@ from pytest_questwalk.fleet.declaration import Role
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.ledger.format import AGENT_MODES, AgentMode
 from pytest_questwalk.ledger.selection import Selection
+from pytest_questwalk.runner.artifacts import Collector
 from pytest_questwalk.runner.run import walk_pages
 from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.walk.player import CompanionFactory
