@@ -1,6 +1,7 @@
 """The one reader of YAML front matter."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +11,9 @@ lazy import yaml
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import parse_yaml
 
-OPENING = re.compile(r"\s*^---[ \t]*\n(?=\s*(?:#.*\n\s*)*(?:[\w\"'][^\n:]*:|---))", re.MULTILINE)
+OPENING = re.compile(r"(?:[ \t]*+\n)*+---[ \t]*+\n(?=\s*+(?:#.*+\n\s*+)*+(?:[\w\"'][^\n:]*+:|---))")
+TOML = re.compile(r"\s*+\+\+\+[ \t]*+\n(.*?)^\+\+\+[ \t]*+\n", re.DOTALL | re.MULTILINE)
+HOLDS_CODE = re.compile(r"^(?:```|~~~|\n {4})", re.MULTILINE)
 CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
@@ -41,6 +44,19 @@ def parse(text: str, path: Path | str) -> Document:
     if not isinstance(meta, dict | None):
         raise QuestwalkError("the front matter is not a mapping of keys to values", path, first_line)
     return Document(meta or {}, text[closing.end() :], text.count("\n", 0, closing.end()) + 1)
+
+
+def parse_page(text: str, path: Path | str) -> Document:
+    """For a page that is only to be followed: of front matter that is no YAML we take the title, and a rule is text."""
+    toml = TOML.match(text)
+    head, body = (toml[0], text[toml.end() :]) if toml else split(text)
+    if not head or (not head.lstrip().partition("\n")[2][:1].strip() and HOLDS_CODE.search(head)):
+        return Document({}, text, 1)
+    if not toml:
+        with suppress(QuestwalkError):
+            return parse(text, path)
+    title = re.search(r"^title *+[:=](.*)", head, re.MULTILINE)
+    return Document({"title": title[1].strip(" \"'")} if title else {}, body, head.count("\n") + 1)
 
 
 def is_vendored(meta: dict[str, Any]) -> bool:

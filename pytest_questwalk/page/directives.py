@@ -1,15 +1,18 @@
-"""The author's last word: `<!-- questwalk: ... -->` comments, which apply to the next fence."""
+"""The author's last word: comments that start with `questwalk:`, which apply to the next block."""
 
 import re
-import shlex
 from pathlib import Path
+from typing import Literal
+lazy import shlex
 
 from msgspec import Struct
 
 from pytest_questwalk.errors import QuestwalkError, nearest, unknown_name
-from pytest_questwalk.page.markdown import Comment
+from pytest_questwalk.page.document import Comment
 
-OPENING = re.compile(r"\s*([\w-]{7,11})([ \t]*:)?")
+OPENING = re.compile(r"\s*+([\w-]{7,11})([ \t]*:)?")
+# Sybil, pytest-codeblocks and phmdoctest.
+SKIP_FOR_OTHERS = re.compile(r"\s*+(?:skip: next\b(?! if)|pytest\.mark\.skip\b|pytest-codeblocks:skip|phmdoctest-skip)")
 ARGUMENT_COUNTS = {
     "skip": (0, 99),
     "skip-page": (0, 99),
@@ -18,7 +21,13 @@ ARGUMENT_COUNTS = {
     "expect-failure": (0, 0),
     "answers": (1, 99),
     "timeout": (1, 1),
+    "compare": (1, 1),
     "setup": (0, 0),
+}
+MODES: dict[str, Literal["exact", "pattern", "unordered"]] = {
+    "exact": "exact",
+    "pattern": "pattern",
+    "unordered": "unordered",
 }
 
 
@@ -29,13 +38,15 @@ class Directive(Struct):
     script: str = ""
     """The rest of the comment, for `setup`."""
     last: int = 0
+    foreign: bool = False
+    """It is written for another tool, so it may apply to nothing here."""
 
 
 def parse(comment: Comment, path: Path | str) -> list[Directive]:
     """One directive a line. A comment that is not ours gives none."""
     opening = OPENING.match(comment.text)
     if not opening or not _is_ours(opening, comment, path):
-        return []
+        return [Directive(comment.line, "skip", [], foreign=True)] if SKIP_FOR_OTHERS.match(comment.text) else []
     first = comment.line + opening[0].count("\n")
     lines = comment.text[opening.end() :].split("\n")
     directives = []
@@ -76,4 +87,6 @@ def _directive(text: str, path: Path | str, line: int) -> Directive:
         raise QuestwalkError(f"the directive `{name}` takes {wanted}", path, line)
     if name == "timeout" and not re.fullmatch(r"(?=.*[1-9])\d{1,6}(\.\d+)?", arguments[0]):
         raise QuestwalkError(f"`timeout` takes a number of seconds, not {arguments[0]!r}", path, line)
+    if name == "compare" and arguments[0].lower() not in MODES:
+        raise QuestwalkError(f"`compare` takes {', '.join(MODES)}, not {arguments[0]!r}", path, line)
     return Directive(line, name, arguments)

@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+type Role = Literal["", "cell", "output", "setup", "excerpt"]
+type Flag = Literal["skip", "raises", "inexact", "echo"]
+
 
 class Origin(Struct):
     """Where a block's text really stands: the file, named as a page is, and each row's line in it.
@@ -16,15 +19,13 @@ class Origin(Struct):
     lines: tuple[int, ...]
 
 
-@dataclass(slots=True)
-class Heading:
+class Heading(Struct):
     line: int
     level: int
     text: str
 
 
-@dataclass(slots=True)
-class Prose:
+class Prose(Struct):
     """A paragraph or list item, with code spans in backticks and bold text in `**`; other markup is gone."""
 
     line: int
@@ -36,15 +37,43 @@ class Prose:
     """In a checklist or table: something to know, not something to do."""
 
 
-@dataclass(slots=True)
-class Comment:
+class Comment(Struct):
     line: int
     last: int
     text: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Code:
+class Include(Struct, kw_only=True):
+    """A request for another file's text. As a node, it stands for a part of the page."""
+
+    line: int
+    path: str
+    """As the page spells it."""
+    folders: tuple[str, ...] = ()
+    """Where to look, under each folder from the page's up to the repository's. With none, only beside the page."""
+    ranges: tuple[tuple[int, int | None], ...] = ()
+    """First and last lines, from 1."""
+    anchor: str = ""
+    """The name of a region that comments in the file mark."""
+    bounds: dict[str, str] = {}
+    """Text to look for, by Sphinx's names: `start-after`, `start-at`, `end-before`, `end-at`, `pyobject`."""
+    dedent: bool = False
+    if_found: bool = False
+    """The same words may be a template's own code, or name a file of the site's theme."""
+
+
+class Box(Struct, eq=False):
+    """An admonition, tab, div or `<details>`: its label and the lines that it spans."""
+
+    label: str
+    first: int
+    last: int = 1 << 60
+    is_tab: bool = False
+    beside: list[Box] = []
+    """The boxes of its kind that follow each other with it, itself included. Tabs among them are one choice."""
+
+
+class Code(Struct, kw_only=True):
     """A code block. `line` and `last` take in its markers."""
 
     line: int
@@ -53,35 +82,27 @@ class Code:
     first: int
     """The line of the text's first row."""
     language: str = ""
+    usual_language: str = ""
+    """What the format takes a block without a label for."""
     title: str = ""
     """Its caption, which may name a file."""
-    role: Literal["", "cell", "output", "setup", "excerpt"] = ""
+    role: Role = ""
     """What the format itself says: code that is run, that code's output, hidden set-up, a slice of a file."""
-    flags: frozenset[str] = frozenset()
-    """The author's marks, in our words: `skip`, `raises`, `inexact`."""
-    labelled: bool = True
-    """False where the format has no place for a label, as in an indented block."""
+    flags: frozenset[Flag] = frozenset()
+    """The author's marks for other tools, in our words."""
     depth: int = 0
+    boxes: tuple[Box, ...] = ()
+    """The boxes around it, outermost first."""
     defect: str = ""
     """Why the block's own markup is broken."""
+    includes: dict[int, Include] = {}
+    """The rows, from 0, that stand for another file's text."""
     origin: Origin | None = None
-    source_file: str = ""
-    """The file that it includes, as the page spells it."""
     unresolved: str = ""
     """Why the include that stands here cannot be read."""
 
 
-type Node = Heading | Prose | Comment | Code
-
-
-@dataclass(slots=True)
-class Box:
-    """An admonition, tab, div or `<details>`: its label and the lines that it spans."""
-
-    label: str
-    first: int
-    last: int = 1 << 60
-    is_tab: bool = False
+type Node = Heading | Prose | Comment | Include | Code
 
 
 @dataclass(slots=True)
@@ -98,3 +119,7 @@ class Document:
     @property
     def prose(self) -> str:
         return "\n".join(node.text for node in self.nodes if isinstance(node, Heading | Prose))
+
+    @property
+    def code(self) -> list[Code]:
+        return [node for node in self.nodes if isinstance(node, Code)]

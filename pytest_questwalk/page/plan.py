@@ -1,49 +1,53 @@
-"""The plan of a page: a pure function of its text."""
+"""The plan of a page: a pure function of its text. It chooses what to try; the walk judges what happens."""
 
 import re
 import textwrap
 from pathlib import Path
 from typing import Any
 
-from pytest_questwalk import frontmatter
-from pytest_questwalk.page import dialects, genre, markdown, transcript
-from pytest_questwalk.page.blocks import Block, Page, Rule, read_blocks, rule_name, sentences
+from pytest_questwalk.page import formats, genre, transcript
+from pytest_questwalk.page.blocks import Block, Rule, read_blocks, rule_name
+from pytest_questwalk.page.document import Document, Heading, Prose
 from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.rules import commands, files, illustrations, outputs, prose, runs, systems
+from pytest_questwalk.page.rules import authors, examples, failures, files, illustrations, outputs, prose, shell, systems
 from pytest_questwalk.page.steps import HandWork, Plan, PlannedStep
-from pytest_questwalk.page.vocabulary import CODE_LANGUAGES, family
 
-# The first rule that answers decides. A fence that shows output is recognised between the two lists.
+# The first rule that answers decides. A block that shows the output of a step is recognised between the two lists.
 BEFORE_OUTPUT: tuple[Rule, ...] = (
-    illustrations.skipped_by_author,
-    files.saved_by_author,
-    runs.run_by_author,
-    illustrations.unclosed_fence,
+    authors.skipped_by_author,
+    illustrations.unresolved_include,
+    authors.saved_by_author,
+    authors.run_by_author,
+    illustrations.broken_fence,
     files.typed_into_editor,
 )
 AFTER_OUTPUT: tuple[Rule, ...] = (
-    systems.windows_language,
+    outputs.output,
+    systems.other_shell,
     systems.section_not_taken,
     systems.lead_in_not_taken,
-    illustrations.thought_exercise,
     illustrations.bad_example,
-    runs.python_session,
+    illustrations.exercise_blank,
+    illustrations.thought_exercise,
+    examples.session,
     files.titled_file,
     files.named_in_sentence,
     files.path_comment,
     files.named_nearby,
     files.named_further_up,
-    files.unnamed_script,
+    files.named_by_next_command,
     illustrations.conflict_markers,
+    shell.transcript,
+    files.unnamed_script,
     illustrations.synopsis,
     illustrations.pasted_text,
     illustrations.meant_for_ci,
-    runs.shell,
-    runs.unlabelled_commands,
-    runs.sql_statements,
-    runs.code_to_run,
+    shell.shell,
+    shell.unlabelled_commands,
     files.shown_file,
-    runs.printing_program,
+    examples.example,
+    examples.fragment,
+    illustrations.listing,
 )
 BUILDS_ON = re.compile(
     r"\b(?:previous|last|earlier|preceding) (?:quest|lesson|episode|chapter|tutorial|part|page|section|guide)"
@@ -54,22 +58,20 @@ BUILDS_ON = re.compile(
 
 
 def plan_page(text: str, path: Path | str) -> Plan:
-    """`text` is decoded, as `files.read_page` gives it. `path` only appears in errors."""
-    meta = frontmatter.parse(text, path).meta
-    commonmark, boxes = dialects.unfold(text)
-    nodes = markdown.read(commonmark)
-    blocks, tail = read_blocks(nodes, boxes, Page(commonmark), path)
-    skip_page = next(
-        (block.directives["skip-page"] for block in (*blocks, tail) if "skip-page" in block.directives), None
-    )
-    if skip_page:
-        reason = " ".join(skip_page.arguments) or "the author says so"
-        steps = [block.step("none", reason, rule="skipped-by-author") for block in blocks]
-    else:
-        steps = _plan_blocks(blocks, tail)
-    headings = [node.text for node in nodes if isinstance(node, markdown.Heading)]
-    title = str(meta.get("title") or next(iter(headings), Path(path).stem))
-    return Plan(title, meta, steps, text, genre.of([title, *headings]))
+    """Of a text alone, whose includes stay unresolved. `site.load_plan` also reads those."""
+    return plan_document(formats.read(text, path), path)
+
+
+def plan_document(document: Document, path: Path | str) -> Plan:
+    blocks, tail = read_blocks(document, path)
+    authors.check_tail(tail, path)
+    steps = authors.skipped_page([*blocks, tail])
+    if steps is None:
+        steps = _plan_blocks(blocks, tail, path)
+    headings = [node.text for node in document.nodes if isinstance(node, Heading)]
+    title = str(document.meta.get("title") or next(iter(headings), Path(path).stem))
+    kind = genre.of([title, *headings])
+    return Plan(title, document.meta, steps, document.source, kind, document.includes, document.prose)
 
 
 def builds_on_something(plan: Plan) -> bool:
@@ -79,42 +81,37 @@ def builds_on_something(plan: Plan) -> bool:
     return bool(required or BUILDS_ON.search(plan.source))
 
 
-def _plan_blocks(blocks: list[Block], tail: Block) -> list[PlannedStep]:
+def _plan_blocks(blocks: list[Block], tail: Block, path: Path | str) -> list[PlannedStep]:
     steps: list[PlannedStep] = []
-    chores: list[HandWork] = []
+    hand_work: list[HandWork] = []
+    planned: list[tuple[Block, PlannedStep]] = []
     for block in blocks:
         steps += _inline_steps(block, block.between[:-1] if block.near else block.between)
         before = _inline_steps(block, block.near[-1:])
-        step = _decide(block)
+        step = _first_answer(block, BEFORE_OUTPUT)
+        if not step and planned and outputs.attach(block, planned[-1][1]):
+            planned.append((block, planned[-1][1]))
+            steps += before
+            continue
+        step = step or _first_answer(block, AFTER_OUTPUT)
+        assert step, "the last rule takes every block"
+        planned.append((block, step))
         if block.next:
             block.next.previous = step
-        if step and step.action == "save" and step.path and not step.append:
-            block.page.saved[basename(step.path)] = step
-        if step and step.action == "save":  # "save the script below, then run `./it`" waits for the script
-            steps += [*_hidden_setups(block), step, *_inline_steps(block, block.near[-1:])]
+        if step.action == "save" and step.path:  # "save the script below, then run `./it`" waits for the script
+            files.remember(block, step, basename(step.path))
+            steps += [*_hidden_steps(block), step, *_inline_steps(block, block.near[-1:])]
         else:
-            steps += [*before, *_hidden_setups(block), *filter(None, [step])]
-        if step:
-            _add_context(step, block)
-            step.hand_work = chores + [chore for text in block.between for chore in prose.chores(text, block, step)]
-            chores = _left_out(step)
-    steps += _inline_steps(tail, tail.between)
-    _add_groundwork(steps)
-    return steps
-
-
-def _decide(block: Block) -> PlannedStep | None:
-    """None for a fence that shows output."""
-    step = _first_answer(block, BEFORE_OUTPUT)
-    if not step and block.previous and (promise := outputs.promised_output(block)):
-        block.previous.promise = promise
-        return None
-    step = step or _first_answer(block, AFTER_OUTPUT)
-    if step:
-        return step
-    if block.language in CODE_LANGUAGES:
-        return block.step("none", "code that the page neither names as a file nor says to run", rule="fragment")
-    return block.step("none", f"{block.language or 'text'} to read", rule="listing")
+            steps += [*before, *_hidden_steps(block), step]
+        step.exercise = illustrations.exercise_of(block)
+        if step.exercise and "run" not in block.directives:
+            step.optional = "an exercise may start from a state of its own"
+        step.may_fail = step.action == "run" and failures.is_stated_around(block)
+        step.hand_work = hand_work + [work for text in block.between for work in prose.hand_work(text, block, step)]
+        hand_work = _left_out(step)
+    for block, step in planned:
+        authors.apply(block, step, path)
+    return [*steps, *_inline_steps(tail, tail.between), *_hidden_steps(tail)]
 
 
 def _first_answer(block: Block, rules: tuple[Rule, ...]) -> PlannedStep | None:
@@ -125,62 +122,34 @@ def _first_answer(block: Block, rules: tuple[Rule, ...]) -> PlannedStep | None:
     return None
 
 
-def _inline_steps(block: Block, paragraphs: list[markdown.Prose]) -> list[PlannedStep]:
+def _inline_steps(block: Block, paragraphs: list[Prose]) -> list[PlannedStep]:
     found = [step for paragraph in paragraphs for step in prose.inline_steps(paragraph, block)]
     return [] if found and (systems.section_not_taken(block) or illustrations.exercise_of(block)) else found
 
 
-def _hidden_setups(block: Block) -> list[PlannedStep]:
-    steps = []
-    for setup in block.setups:
-        script = textwrap.dedent(setup.script)
-        step = block.step("run", "hidden set-up", rule="setup", language="bash", text=script)
-        step.lines, step.commands = (setup.line, setup.last), transcript.shell_commands(script, setup.line + 1)
-        steps.append(step)
-    return steps
-
-
-def _add_context(step: PlannedStep, block: Block) -> None:
-    directives = block.directives
-    step.exercise = illustrations.exercise_of(block)
-    if step.exercise and "run" not in directives:
-        step.optional = "an exercise may start from a state of its own"
-    step.must_fail = "expect-failure" in directives
-    if step.action == "run":
-        next_sentence = sentences(block.after)[0]
-        around = f"{' '.join(sentences(block.lead)[-2:])}\n{'' if next_sentence.endswith(':') else next_sentence}"
-        announcing = (
-            sentence for sentence in re.split(r"[.\n]\s", around) if commands.ANNOUNCES_FAILURE.search(sentence)
+def _hidden_steps(block: Block) -> list[PlannedStep]:
+    return [
+        PlannedStep(
+            lines=(setup.line, setup.last),
+            action="run",
+            reason="hidden set-up",
+            rule="setup",
+            language="bash",
+            text=(script := textwrap.dedent(setup.script)),
+            first=setup.line + 1,
+            heading=block.heading,
+            commands=transcript.commands(script, setup.line + 1),
+            must_run=True,
         )
-        step.may_fail = step.must_fail or any(
-            not re.search(r"(?:\b(?:if|unless|without|otherwise)|, or)\b", sentence, re.I) for sentence in announcing
-        )
-    if "answers" in directives:
-        step.answers = directives["answers"].arguments
-    if "timeout" in directives:
-        step.seconds = float(directives["timeout"].arguments[0])
+        for setup in block.setups
+    ]
 
 
 def _left_out(step: PlannedStep) -> list[HandWork]:
     """What a block that we leave might have given to a reader who took it."""
+    line = step.lines[0]
     if step.rule == "listing" and step.language in ("diff", "patch"):
-        return [HandWork(step.lines[0], "the page shows a change to make by hand", names_in(step.text), edits=True)]
-    if step.action != "none" or step.stuck or not (step.path or family(step.language) in ("bash", "", "text")):
+        return [HandWork(line, "the page shows a change to make by hand", names_in(step.text), edits=True)]
+    if step.action != "none" or step.stuck or not (step.path or shell.may_be_commands(step)):
         return []
-    return [
-        HandWork(
-            step.lines[0],
-            f"line {step.lines[0]} was left out ({step.reason})",
-            names_in(step.path or step.text),
-            left_out=True,
-        )
-    ]
-
-
-def _add_groundwork(steps: list[PlannedStep]) -> None:
-    run_later: set[str] = set()
-    for step in reversed(steps):
-        if step.action == "run":
-            run_later.add(family(step.language))
-        elif step.rule == "fragment" and family(step.language) in run_later:
-            runs.as_groundwork(step)
+    return [HandWork(line, f"line {line} was left out ({step.reason})", names_in(step.path or step.text), left_out=True)]

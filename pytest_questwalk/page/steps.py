@@ -19,7 +19,7 @@ class Promise(Struct):
     mode: Literal["", "exact", "pattern", "unordered"] = ""
     """How the author asks for it to be compared."""
     in_comment: bool = False
-    """It stands in comments of the code, so it may leave out any line or add a remark."""
+    """It stands in comments of the code, a row for each line, so it may leave out any line or add a remark."""
 
 
 class HandWork(Struct):
@@ -49,6 +49,8 @@ class PlannedCommand(Struct, kw_only=True):
     types: str | None = None
     """For an editor command: what the learner types into the file that `needs` names."""
     promise: Promise | None = None
+    shown: frozenset[int] = frozenset()
+    """The lines of comments that promise the value of a statement which prints nothing."""
     may_fail: bool = False
     """The page plainly states that it fails."""
     endless: bool = False
@@ -56,7 +58,7 @@ class PlannedCommand(Struct, kw_only=True):
     as_root: bool = False
     """Typed at a root prompt."""
     shows_file: str = ""
-    """For `cat FILE` with its content shown: the file that the promise supplies, if nothing else made it."""
+    """For `cat FILE` with its content shown: the file that its promise, or the step's, supplies if nothing else did."""
     hand_work: HandWork | None = None
     """What a comment above it asks for."""
 
@@ -75,6 +77,8 @@ class PlannedStep(Struct, kw_only=True):
     content: str = ""
     """What is saved or checked."""
     append: bool = False
+    merges: bool = False
+    """The listing may be only a part of a file that is there: `merging.merged` says what the file then holds."""
     loosely_placed: bool = False
     """Only a label names the file, so the page has not said in which folder the learner stands."""
     syntax: str = ""
@@ -95,6 +99,8 @@ class PlannedStep(Struct, kw_only=True):
     """The first line of the exercise that it is part of. What an exercise changes is undone after it."""
     whole: bool = False
     """The page gives it as a whole program or file, so a name that it lacks is a fault."""
+    must_run: bool = False
+    """The format or the author says that it runs as it stands after the blocks before it, so it is no fragment."""
     opener: str = ""
     """The command with which the page opened the prompt that this code is typed at."""
     origin: Origin | None = None

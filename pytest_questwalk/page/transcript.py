@@ -1,101 +1,113 @@
-"""Reads a block as what is typed and what is printed."""
+"""Reads a shell block as what is typed and what is printed."""
 
 import re
+lazy import html
 
 from pytest_questwalk.languages import shell_syntax
+from pytest_questwalk.page.prompts import REMARK, Prompt
 from pytest_questwalk.page.steps import PlannedCommand, Promise
+from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
-PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^\s$]*\]? ?[$#%]|~[^\s$]* ?\$|[$%❯➜])(?: +|$)")
-FIRST_LINE = re.compile(r"^[^\S\n]*[^\s#].*", re.MULTILINE)
-CONTINUATION = re.compile(r"[ \t]*>(?: |$)")
+CONTINUATION = re.compile(r"[ \t]*+[a-z]{0,9}+>(?: |$)")
 MAX_LINES_PAST_A_PROMPT = 100
-PYTHON_PROMPT = re.compile(r"[ \t]*(>>>|\.\.\.)(?: |$)")
+PRINTS_A_FILE = frozenset({"cat", "head", "tail"})
+# Termynal, the animated terminal of many MkDocs sites: colours, a progress bar, and a question with its answer.
+COLOUR_TAG = re.compile(r"</?(?:font|span)(?: [^<>]{0,200}+)?>|</?[biu](?: style=[^<>]{0,200}+)?>")
+COLOURED = re.compile(r"<(?:font color|span style)=")
+PROGRESS = re.compile(r"-{2,}+> 100%$")
+QUESTION = re.compile(r"# ([^$]{1,200}+)\$ ?")
 
 
-def has_prompts(text: str) -> bool:
-    """Whether the first line that is no comment starts with a prompt sign."""
-    first = FIRST_LINE.search(text)
-    return bool(first and PROMPT.match(first[0]))
-
-
-def shell_commands(text: str, first_line: int) -> list[PlannedCommand]:
-    if not has_prompts(text):
-        return _commands(text, first_line)
-    lines = text.removesuffix("\n").split("\n")
-    commands: list[PlannedCommand] = []
-    row = next(row for row, line in enumerate(lines) if PROMPT.match(line))
-    comments = [line.lstrip("# ") for line in lines[:row] if line.strip()]
-    while row < len(lines):
-        typed, end = _typed(lines, row)
-        following = _next_prompt(lines, end)
-        entered = _commands(typed, first_line + row)
-        shown, next_comments = _without_final_comments(lines[end:following], entered)
-        if entered and entered[0].shell:
-            entered[0].shell.comments[:0] = comments
-            if shown.strip():
-                entered[-1].promise = Promise(shown, first_line + end)
-        commands += entered
-        row, comments = following, next_comments
-    return commands
-
-
-def python_examples(text: str, first_line: int) -> list[PlannedCommand]:
-    """The statements of a `>>>` session, each with the output under it."""
-    examples: list[PlannedCommand] = []
-    for line_number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
-        prompt = PYTHON_PROMPT.match(line)
-        last = examples[-1] if examples else None
-        if prompt and prompt[1] == ">>>":
-            examples.append(PlannedCommand(text=line[prompt.end() :], line=line_number))
-        elif last and prompt and not last.promise:
-            last.text += "\n" + line[prompt.end() :]
-        elif last and last.promise:
-            last.promise.text += "\n" + line
-        elif last and line.strip():
-            last.promise = Promise(line, line_number)
-    return [example for example in examples if example.text.strip() and not example.text.startswith("#")]
-
-
-def _commands(text: str, first_line: int) -> list[PlannedCommand]:
+def commands(text: str, first_line: int) -> list[PlannedCommand]:
+    """Of a block without prompts."""
     statements, last_comments = shell_syntax.split(text)
     if statements and last_comments:
         statements[-1].remark = "\n".join([statements[-1].remark, *last_comments]).strip()
     return [PlannedCommand(text=found.text, line=first_line + found.row, shell=found) for found in statements]
 
 
-def _next_prompt(lines: list[str], start: int) -> int:
-    return next((row for row in range(start, len(lines)) if PROMPT.match(lines[row])), len(lines))
+def typed_commands(lines: list[str], first_line: int, prompt: Prompt) -> list[PlannedCommand]:
+    """What follows each prompt, with the output under it."""
+    typed = [prompt.typed(line) for line in lines]
+    row = _next_prompt(typed, 0)
+    before = [line for line in lines[:row] if not REMARK.match(line)]
+    unprompted = bool(before) and all(line.partition(" ")[0] in KNOWN_TOOLS for line in before)
+    found = commands("\n".join(lines[:row]), first_line) if unprompted else []
+    comments = [] if unprompted else _comments(lines[:row])
+    while row < len(lines):
+        entry, end = _entry(lines, typed, row)
+        following = _next_prompt(typed, end)
+        entered = commands(_without_colours(entry), first_line + row)
+        prints_file = any(each.shell and PRINTS_A_FILE.intersection(each.shell.programs) for each in entered)
+        shown_end = _end_of_output(lines, end, following, prints_file)
+        if entered and entered[0].shell:
+            entered[0].shell.comments[:0] = comments
+            _attach(entered[-1], lines[end:shown_end], first_line + end, prints_file)
+        for command in entered:
+            command.as_root = prompt.sign == "#"
+        found += entered
+        row, comments = following, _comments(lines[shown_end:following])
+    return found
 
 
-def _typed(lines: list[str], row: int) -> tuple[str, int]:
+def _comments(lines: list[str]) -> list[str]:
+    return [line.lstrip("#/ ") for line in lines if line.strip()]
+
+
+def _next_prompt(typed: list[str | None], start: int) -> int:
+    return next((row for row in range(start, len(typed)) if typed[row] is not None), len(typed))
+
+
+def _entry(lines: list[str], typed: list[str | None], row: int) -> tuple[str, int]:
     """What is typed at the prompt on this row, and the row after it."""
-    first = PROMPT.sub("", lines[row], count=1)
-    if _is_complete(first):
+    first = typed[row] or ""
+    if all(statement.complete for statement in shell_syntax.split(first)[0]):
         return first, row + 1
     # A here-document may hold lines that look like prompts, so look past the next prompt only when need be.
-    for limit in (next_prompt := _next_prompt(lines, row + 1), next_prompt + MAX_LINES_PAST_A_PROMPT):
+    next_prompt = _next_prompt(typed, row + 1)
+    for limit in (next_prompt, next_prompt + MAX_LINES_PAST_A_PROMPT):
         rest = lines[row + 1 : limit]
         if rest and CONTINUATION.match(rest[0]):
             rest = [line[marker.end() :] if (marker := CONTINUATION.match(line)) else line for line in rest]
-        typed = [first, *rest]
-        statements = shell_syntax.split("\n".join(typed))[0]
-        count = 1
-        for statement in statements:
+        elif rest and next_prompt == row + 1 and "<<" not in first:  # every line of it has been given a prompt
+            rest = [line if entry is None else entry for line, entry in zip(rest, typed[row + 1 : limit], strict=True)]
+        entry, count, complete = [first, *rest], 1, False
+        for statement in shell_syntax.split("\n".join(entry))[0]:
             if statement.row < count:
                 count, complete = statement.row + statement.text.count("\n") + 1, statement.complete
         if complete:
-            break
-    return "\n".join(typed[:count]), row + count
+            return "\n".join(entry[:count]), row + count
+    return "\n".join(entry[: next_prompt - row]), next_prompt
 
 
-def _is_complete(text: str) -> bool:
-    return all(statement.complete for statement in shell_syntax.split(text)[0])
-
-
-def _without_final_comments(shown: list[str], entered: list[PlannedCommand]) -> tuple[str, list[str]]:
-    """Comments between two prompts are the author's, unless the command prints a file."""
-    prints_file = any(command.shell and {"cat", "head", "tail"} & {*command.shell.programs} for command in entered)
-    end = len(shown)
-    while end and (not shown[end - 1].strip() or (shown[end - 1].lstrip().startswith("#") and not prints_file)):
+def _end_of_output(lines: list[str], start: int, end: int, prints_file: bool) -> int:
+    """Remarks before the next prompt are the author's; after a printed file, only if an empty line sets them off."""
+    kept = end
+    while end > start and REMARK.match(lines[end - 1]) and not QUESTION.match(lines[end - 1]):
         end -= 1
-    return "\n".join(shown[:end]), [line.lstrip("# ") for line in shown[end:] if line.strip()]
+        if not prints_file or not lines[end].strip():
+            kept = end
+    return kept
+
+
+def _attach(command: PlannedCommand, shown: list[str], line: int, prints_file: bool) -> None:
+    if not prints_file:
+        shown = [_as_printed(row) for row in shown]
+    interrupted = next((row for row, text in enumerate(shown) if text.startswith("^C") or text.endswith("^C")), None)
+    if interrupted is not None:
+        command.endless, shown = True, shown[:interrupted]
+    text = _without_colours("\n".join(shown))
+    if text.strip():
+        command.promise = Promise(text, line)
+
+
+def _as_printed(row: str) -> str:
+    if PROGRESS.match(row):
+        return "..."
+    if question := QUESTION.match(row):
+        return question[1] + row[question.end() :]
+    return "" if row.startswith("// ") else row
+
+
+def _without_colours(text: str) -> str:
+    return html.unescape(COLOUR_TAG.sub("", text)) if COLOURED.search(text) else text

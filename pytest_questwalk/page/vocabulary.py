@@ -1,41 +1,12 @@
-"""Names of programs and languages that the rules know."""
+"""Names of programs and labels that the rules know."""
 
+from pytest_questwalk.languages import by_label
+from pytest_questwalk.languages.base import words
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-SHELL_LANGUAGES = words("bash sh shell zsh ksh console shell-session sh-session bash-session shellsession terminal")
-WINDOWS_LANGUAGES = words("powershell pwsh ps ps1 posh batch bat cmd dos doscon ps1con")
-PLAIN_LANGUAGES = words("text txt plain plaintext none nohighlight") | {""}
-OUTPUT_LANGUAGES = words("output out stdout stderr error result expected")
-CODE_LANGUAGES = {
-    **dict.fromkeys(("python", "py", "python3", "pycon", "python-repl"), "python"),
-    **dict.fromkeys(("javascript", "js", "node", "nodejs"), "javascript"),
-    **dict.fromkeys(("ruby", "rb"), "ruby"),
-    **dict.fromkeys(("sql", "sqlite"), "sql"),
-}
-SUFFIXES = {
-    "bash": words("sh bash zsh bats command"),
-    "python": words("py"),
-    "javascript": words("js mjs cjs jsx"),
-    "ruby": words("rb rake gemspec"),
-    "sql": words("sql"),
-    "json": words("json jsonc code-workspace code-snippets webmanifest"),
-    "yaml": words("yml yaml cff"),
-    "toml": words("toml"),
-    "markdown": words("md markdown mdx"),
-    "html": words("html htm liquid erb"),
-    "css": words("css scss"),
-}
-OTHER_SUFFIXES = words(
-    "txt csv tsv log ini cfg conf env xml svg ts tsx vue c h cc cpp hpp go rs java kt php pl lua r tf hcl mk awk "
-    "sed service timer properties gradle proto graphql jsonl dat rst tex j2 template cs swift lock in rego"
-)
-FILES_WITHOUT_SUFFIX = words(
-    "Makefile makefile Dockerfile Containerfile Gemfile Rakefile Procfile Vagrantfile Jenkinsfile Brewfile Pipfile "
-    "CODEOWNERS LICENSE README CNAME justfile Caddyfile"
-)
+SESSION_LABELS = words("console shell-session sh-session bash-session shellsession terminal")
+OTHER_SHELL_LABELS = words("powershell pwsh ps ps1 posh batch bat cmd dos doscon ps1con pwsh-session fish nu nushell")
+PLAIN_LABELS = words("text txt plain plaintext none nohighlight no-highlight") | {""}
+OUTPUT_LABELS = words("output out stdout stderr error result expected pytb")
 
 # Programs that never use the network, and that do not start others.
 LOCAL_PROGRAMS = words(
@@ -84,13 +55,5 @@ KNOWN_TOOLS = (
 )
 
 
-def family(language: str) -> str:
-    """One name for a language's many labels."""
-    if language in SHELL_LANGUAGES:
-        return "bash"
-    return CODE_LANGUAGES.get(language) or {"yml": "yaml", "md": "markdown", "jsonc": "json"}.get(language, language)
-
-
-def family_of_file(path: str) -> str:
-    suffix = path.rpartition(".")[2].lower()
-    return next((name for name, suffixes in SUFFIXES.items() if suffix in suffixes), "")
+def is_shell(label: str) -> bool:
+    return by_label(label) is by_label("bash")

@@ -3,13 +3,18 @@
 from importlib import import_module
 from pathlib import Path, PurePath
 
-from pytest_questwalk.page.document import Document
+from pytest_questwalk.page.document import Box, Code, Document
 
 # The module in this package, and the suffixes of its pages. The first also reads a page with any other suffix.
 FORMATS = {
     "markdown": (".md", ".markdown", ".mdx"),
+    "rst": (".rst", ".rest"),
+    "asciidoc": (".adoc", ".asciidoc"),
+    "notebook": (".ipynb",),
 }
 READER_OF = {suffix: name for name, suffixes in FORMATS.items() for suffix in suffixes}
+MAX_DEPTH = 32
+"""How deep boxes may lie in each other."""
 
 
 def format_of(path: Path | str) -> str:
@@ -18,7 +23,31 @@ def format_of(path: Path | str) -> str:
 
 
 def read(text: str, path: Path | str) -> Document:
+    """`text` is decoded, as `files.read_page` gives it. Only the suffix of `path` counts; nothing is opened."""
     name = format_of(path) or next(iter(FORMATS))
     document: Document = import_module(f"{__name__}.{name}").read(text, path)
     document.source, document.format = text, name
+    document.boxes.sort(key=lambda box: (box.first, -box.last))
+    _put_code_in_boxes(document)
     return document
+
+
+def _put_code_in_boxes(document: Document) -> None:
+    """Also finds the boxes that stand beside each other, with no text between them."""
+    unopened = document.boxes[::-1]
+    around: list[Box] = []
+    text_line = 0
+    for node in document.nodes:
+        while unopened and unopened[-1].first <= node.line:
+            box, before = unopened.pop(), None
+            while around and around[-1].last < box.first:
+                before = around.pop()
+            if before and before.is_tab == box.is_tab and text_line <= before.last:
+                box.beside = before.beside
+            box.beside.append(box)
+            around.append(box)
+        while around and around[-1].last < node.line:
+            around.pop()
+        text_line = node.line
+        if isinstance(node, Code):
+            node.boxes = tuple(around[:MAX_DEPTH])

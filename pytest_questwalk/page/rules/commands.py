@@ -6,73 +6,75 @@ from collections.abc import Callable
 from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page import vocabulary
 from pytest_questwalk.page.blocks import rule_name
-from pytest_questwalk.page.names import basename, files_in_prose, names_in
-from pytest_questwalk.page.rules import systems
-from pytest_questwalk.page.steps import HandWork, PlannedCommand
+from pytest_questwalk.page.names import basename, files_in_prose, is_file_name, names_in
+from pytest_questwalk.page.phrases import Phrase
+from pytest_questwalk.page.rules import failures, systems
+from pytest_questwalk.page.steps import HandWork, PlannedCommand, Promise
 
 BLANK = re.compile(
-    r"(?<![<\w])<[A-Za-z@][\w .:/|@-]*(?<![ /-])>|\w<[A-Za-z][\w-]*>|\{\{ ?[a-z][\w. |]*\}\}|(?<!\S)(?:\.\.\.|…)(?!\S)"
+    r"(?<![<\w])<[A-Za-z@][\w .:/|@-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
+    r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…)(?!\S)"
 )
-BRACKETED = re.compile(r"(?<=\s)\[[A-Za-z][a-z]+(?:[ _-][a-z]+)*(?:\.\.\.)?\](?!\S)")
-PROGRAM_NAME = re.compile(
-    r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*(?<!\w:)|[A-Z]\w*[./_]\S*|\$.*|[A-Z][a-z]*script|R", re.ASCII
+BRACKETED = re.compile(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
+OPTIONAL_PART = re.compile(
+    r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
-ANNOUNCES_FAILURE = re.compile(
-    r"\b(?:(?:should|will|would|must|to|'ll|it|this|that|which) "
-    r"(?:(?:also|now|then|still|always|just|\w+ly|command|one|line|step|call|script|test|time|merge) )?"
-    r"(?:fails?|errors?|refuses?|breaks?|complains?|crash(?:es)?|conflicts?|be (?:refused|rejected|blocked|denied))"
-    r"|(?:get|gets|see|gives?|throws?|raises?|prints?|produces?|causes?|expect|with|reports?|returns?|triggers?)"
-    r" an? (?:\w+ ){0,2}(?:\w*error|conflict|failure|exception)"
-    r"|red(?:,| as| first)|on purpose|(?:deliberate|intentional)(?:ly| (?:error|mistake|typo|bug|fail|conflict)\w*)"
-    r"|(?:won['’]t|will not|does not|doesn['’]t) work|exits? (?:with )?(?:code |status )?(?:[1-9]|non-?zero))\b",
-    re.IGNORECASE,
+USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})
+PROGRAM_NAME = re.compile(r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A)
+EXERCISE_BLANK = re.compile(r"(?<!\S)(?:_{3,}+|\?{3,}+)(?!\S)")
+ASKS_FOR_ANSWER = Phrase(r"(?:answer|solution|code|command)s? here")
+HAND_EDIT = Phrase(
+    r"^\W*(?:\d\W+)?(?:(?:now|then|next|and) )?(?:edit|modify|resolve|fix|paste|work on)",
+    r"(?:make|do) (?:\w+ ){0,2}(?:changes?|edits?|work)",
+    r"^\W*open .{1,80} (?:and|editor)",
+    r"by hand|manually",
+    r"^\(?\.\.\.",
 )
-REMARKS_FAILURE = re.compile(
-    r"(?:^|[-—→>(:] ?)(?:error|fatal|fail(?:s|ed|ure)?|conflict|refused|rejected|❌|✗|false|no (?:match|output))"
-    r"(?!\w| handl)|permission denied|not found|no such file",
-    re.IGNORECASE | re.MULTILINE,
-)
-HAND_EDIT = re.compile(
-    r"^\W*(?:\d\W+)?(?:(?:now|then|next|and) )?(?:edit|modify|resolve|fix|paste"
-    r"|(?:make|do) (?:\w+ ){0,2}(?:changes?|edits?|work)"
-    r"|open\b.*\b(?:and|editor)|work on|\w+ (?:it |them )?(?:by hand|manually))\b|^\(?\.\.\.",
-    re.IGNORECASE,
-)
-
-
-def not_a_command(command: PlannedCommand, shell: Statement) -> None:
-    """Output, prose or a file's lines among the commands."""
-    first = next(iter(shell.text.split(None, 1)), "")
-    if re.fullmatch(r"[a-z]+\([\w ./,-]+\)!?:", first):
-        command.skip = "a commit message"
-    if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
-        return
-    if re.fullmatch(r"[A-Z][a-z]+-[A-Z]\w+", first):
-        command.skip = "a PowerShell command"
-    elif not PROGRAM_NAME.fullmatch(first) and first.lower() not in vocabulary.COMMON_PROGRAMS - {"for", "set", "file"}:
-        command.skip = "not a command"
+CHANGES_A_FILE = Phrase(r"^\W*(?:add|link|change|update|write|create|put|insert|remove|replace)")
+NO_SHELL = frozenset({"not-a-command", "usage", "blank-to-fill", "opening-line"})
+"""The rules for text that a shell could not read."""
 
 
 def other_systems_program(command: PlannedCommand, shell: Statement) -> None:
+    """A program, a path or a remark of another system."""
     program = next(iter(shell.programs), "")
     if program in vocabulary.OTHER_SYSTEM_PROGRAMS or program in vocabulary.OTHER_LINUX_PROGRAMS:
         command.skip = f"{program} is for another system"
-    elif "\\" in shell.text and re.search(r"^[\w.]+\\[A-Za-z]+\\|\b[A-Z]:\\\w", shell.bare):
+    elif re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", program) or shell.text.startswith("$env:"):
+        command.skip = "a PowerShell command"
+    elif "\\" in shell.text and re.search(r"^[\w.]++\\[A-Za-z]++\\|\b[A-Z]:\\\w", shell.bare):
         command.skip = "a Windows path"
-    elif shell.remark and "\n" not in shell.remark and (system := systems.other_system(shell.remark)):
+    elif "\n" not in shell.remark and (system := systems.addressed_system(shell.remark)):
         instead = re.search(r"[:`]|\b(?:use|run|instead|add|omit|drop)\b", shell.remark)
         command.skip = "" if instead else f"for {system}"
 
 
+def blank_to_fill(command: PlannedCommand, shell: Statement) -> None:
+    """The gap that an exercise leaves for the answer."""
+    if EXERCISE_BLANK.search(shell.bare) or ASKS_FOR_ANSWER.found_in(shell.remark.partition("\n")[0]):
+        command.skip = "an exercise's blank"
+
+
+def opening_line(command: PlannedCommand, shell: Statement) -> None:
+    """The first line of a loop or a condition, shown without its body."""
+    if not shell.complete and "\n" not in shell.text and re.match(r"(?:for|while|until|if|case) .*[^\\]$", shell.text):
+        command.skip = "only the first line of a compound command"
+
+
+def usage(command: PlannedCommand, shell: Statement) -> None:
+    """A synopsis, with its optional parts in brackets."""
+    if "[" in shell.bare and USES_BRACKETS.isdisjoint(shell.programs) and OPTIONAL_PART.search(shell.bare):
+        command.skip = "shows a command's form"
+
+
 def placeholder(command: PlannedCommand, shell: Statement) -> None:
-    """Only blanks that the shell would misread. Names like `your-file` are tried, and blamed if they fail."""
-    brackets_matter = not {"[", "[[", "tr", "grep", "echo", "sed", "case"}.intersection(shell.programs)
-    if blank := BLANK.search(shell.bare) or (brackets_matter and BRACKETED.search(shell.bare)):
-        command.needs = blank[0][blank[0].find("<") :] if "<" in blank[0] else blank[0]
-        command.stuck = f"{command.needs} is for the reader to fill in"
+    """Only blanks that the shell would misread. Names like `your-file` are tried."""
+    if blank := BLANK.search(shell.bare) or (USES_BRACKETS.isdisjoint(shell.programs) and BRACKETED.search(shell.bare)):
+        command.needs, command.stuck = blank[0], f"{blank[0]} is for the reader to fill in"
 
 
 def editor(command: PlannedCommand, shell: Statement) -> None:
+    """An editor, in which only a person can work."""
     call = unwrapped(shell.calls[0]) if len(shell.calls) == 1 else []
     if not call or call[0] not in vocabulary.EDITORS or any(word.startswith("--") for word in call):
         return
@@ -84,26 +86,33 @@ def editor(command: PlannedCommand, shell: Statement) -> None:
 
 
 def desktop_program(command: PlannedCommand, shell: Statement) -> None:
+    """A program that opens a window."""
     if len(shell.calls) == 1 and shell.calls[0][0] in vocabulary.DESKTOP_PROGRAMS:
         command.skip = "opens a desktop program"
 
 
 def needs_a_person(command: PlannedCommand, shell: Statement) -> None:
-    if re.match(r"![!$\w-]|\^\w+\^|sudo !!", shell.bare) or " !$" in shell.bare:
+    """A shortcut into the reader's history, or a command that opens an editor."""
+    call = unwrapped(shell.calls[0]) if shell.calls else []
+    rebases = call[:2] == ["git", "rebase"] and ("-i" in call or "--interactive" in call)
+    if re.match(r"![!$\w-]|\^\w++\^|sudo !!", shell.bare) or " !$" in shell.bare:
         command.skip = "a shortcut into the reader's own history"
-    elif re.search(r"\bgit rebase .*(?:-i|--interactive)\b|\bcrontab -e|\bvisudo\b", shell.bare):
+    elif rebases or call[:2] == ["crontab", "-e"] or call == ["visudo"]:
         command.stuck = "a hand edit in the editor that it opens"
 
 
 def endless(command: PlannedCommand, shell: Statement) -> None:
-    follows = r"^(?:sudo )?watch |\b(?:tail|journalctl|logs)\b[^|;&]* (?:-\w*[fF]|--follow)\b|^ping (?!.*-c)|^yes[^|]*$"
+    """It runs until Ctrl-C."""
     loops = re.match(r"while (?:true|:)", shell.bare) and not re.search(r"\b(?:break|exit|return)\b", shell.bare)
-    command.endless = bool(re.search(follows, shell.bare) or loops) and not shell.bare.endswith("&")
+    follows = shell.programs == ["yes"] or any(map(_follows, map(unwrapped, shell.calls)))
+    command.endless |= bool(follows or loops) and not shell.bare.endswith("&")
 
 
 RULES: tuple[Callable[[PlannedCommand, Statement], None], ...] = (
     other_systems_program,
-    not_a_command,
+    blank_to_fill,
+    opening_line,
+    usage,
     placeholder,
     editor,
     desktop_program,
@@ -112,62 +121,80 @@ RULES: tuple[Callable[[PlannedCommand, Statement], None], ...] = (
 )
 
 
-def mark(commands: list[PlannedCommand]) -> None:
-    passed_over = ""
-    for index, command in enumerate(commands):
+def mark(commands: list[PlannedCommand], *, prompted: bool, variables: frozenset[str] = frozenset()) -> None:
+    """After a prompt, any text is a command. `variables` are those that the page uses."""
+    in_output = False
+    for index, (command, passed_over) in enumerate(zip(commands, systems.passed_over(commands), strict=True)):
         if not (shell := command.shell):
             continue
-        if shell.comments:
-            passed_over = _passed_over(shell.comments, first=index == 0)
-            command.hand_work = _chore(command.line, shell)
+        command.hand_work = _hand_work(command.line, shell) if shell.comments else None
+        follows_on = in_output and not shell.comments and not systems.is_set_off(commands, index)
+        in_output = not prompted and _is_no_command(shell, variables, follows_on)
         if passed_over:
             command.rule, command.skip = "comment-not-taken", passed_over
-            continue
-        spaced = re.match(r"(\w+) = ", command.text)  # a setting pasted in, unless the block then uses the variable
-        used = spaced and any(re.search(rf"\$\{{?{spaced[1]}\b", other.text) for other in commands[index : index + 50])
-        for rule in () if used else RULES:
-            rule(command, shell)
-            if command.skip or command.stuck or command.endless:
-                command.rule = rule_name(rule)
-                break
-        command.may_fail = _may_fail(shell, commands[index + 1].shell if index + 1 < len(commands) else None)
+        elif in_output:
+            command.rule, command.skip = "not-a-command", "not a command"
+        else:
+            _apply_rules(command, shell)
+        following = commands[index + 1].shell if index + 1 < len(commands) else None
+        command.may_fail = failures.is_stated_in_comments(shell, following)
+        if command.promise:
+            note_shown_file(command, command.promise)
 
 
-def _passed_over(comments: list[str], *, first: bool) -> str:
-    """A comment that names a system or an alternative governs the commands up to the next comment."""
-    for comment in reversed(comments):
-        if system := systems.addressed_system(comment):
-            return f"for {system}"
-        if systems.OURS.search(comment):
-            return ""
-    return "another way to do the same" if not first and systems.LATER_OPTION.match(comments[-1]) else ""
+def note_shown_file(command: PlannedCommand, promise: Promise) -> None:
+    match command.shell:
+        case Statement(calls=[["cat", path]], redirected=[]) if not re.search(r"^[-/]|[*?$]", path):
+            whole = not re.search(r"(?m)^\W{0,9}(?:\.\.\.|…)|^cat: ", promise.text)
+            command.shows_file = path if whole else ""
 
 
-def _chore(line: int, shell: Statement) -> HandWork | None:
+def _apply_rules(command: PlannedCommand, shell: Statement) -> None:
+    for rule in RULES:
+        rule(command, shell)
+        if command.skip or command.stuck or (command.endless and rule is endless):
+            command.rule = rule_name(rule)
+            return
+
+
+def _follows(call: list[str]) -> bool:
+    if {"tail", "journalctl", "logs"}.intersection(call[:3]):
+        return any(re.fullmatch(r"-\w{0,9}[fF]|--follow", word) for word in call)
+    return call[:1] == ["watch"] or (call[:1] == ["ping"] and not any(word.startswith("-c") for word in call))
+
+
+def _is_no_command(shell: Statement, variables: frozenset[str], after_output: bool) -> bool:
+    """Output, prose or a file's lines among the commands. What is a slip away from a command is tried."""
+    first, second, *rest = [*shell.text.split(None, 5), "", ""]
+    if re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
+        return True
+    if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
+        return False
+    if second == "=":
+        return first not in variables and not rest[0].startswith("(")
+    if PROGRAM_NAME.fullmatch(first):
+        return after_output or (not second and "/" not in first and is_file_name(first))
+    if re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", first) or "\\" in first or first.startswith(("!", "^")):
+        return False
+    is_sentence = shell.text.endswith((".", ":", "!")) or (len(rest) > 4 and " -" not in shell.text)
+    slip = _is_scrambled_program(first) or (len(first) == 1 and first.isalnum() and second in vocabulary.COMMON_PROGRAMS)
+    return after_output or is_sentence or not slip
+
+
+def _is_scrambled_program(word: str) -> bool:
+    word = word.lower()
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(min(len(word), 12) - 1))
+    return word not in ("for", "set", "file") and not vocabulary.COMMON_PROGRAMS.isdisjoint([word, *swaps])
+
+
+def _hand_work(line: int, shell: Statement) -> HandWork | None:
     """A comment like "edit the file" asks for work only if the command under it does not do that work."""
-    asks = next((text for text in shell.comments if HAND_EDIT.search(text) or _changes_another_file(text, shell)), None)
+    asks = next((text for text in shell.comments[-5:] if HAND_EDIT.found_in(text) or _changes_a_file(text, shell)), None)
     if not asks or (asks == shell.comments[-1] and (shell.redirected or "sed" in shell.programs)):
         return None
-    return HandWork(
-        line - 1, f"a comment asks for a hand edit: “{asks[:60]}”", names_in(" ".join(shell.comments)), True
-    )
+    return HandWork(line - 1, f"a comment asks for a hand edit: “{asks[:60]}”", names_in(" ".join(shell.comments)), True)
 
 
-def _changes_another_file(comment: str, shell: Statement) -> bool:
-    asks = re.match(r"\W*(?:add|link|change|update|write|create|put|insert|remove|replace)\b", comment, re.IGNORECASE)
-    return bool(asks) and any(basename(path) not in shell.text for path in files_in_prose(comment))
-
-
-def _may_fail(shell: Statement, following: Statement | None) -> bool:
-    if following and "$?" in following.text:
-        return True
-    below = following.comments[:-1] if following else []
-    if not (shell.comments or shell.remark or below):
-        return False
-    beside = "\n".join([shell.remark, *below])
-    above = "\n".join(shell.comments[-2:])
-    return bool(
-        REMARKS_FAILURE.search(beside)
-        or ANNOUNCES_FAILURE.search(f"{above}\n{beside}")
-        or re.search(r"[—(-] ?(?:conflict|fails?|error)\b|^❌", above, re.IGNORECASE | re.MULTILINE)
-    )
+def _changes_a_file(comment: str, shell: Statement) -> bool:
+    named = files_in_prose(comment[:200]) if CHANGES_A_FILE.found_in(comment) else []
+    return any(basename(path) not in shell.text for path in named)

@@ -1,61 +1,33 @@
-"""Fences that are files: which file, and whether whole, added to, or changed somewhere inside."""
+"""Blocks that are files: which file, and whether whole, added to, or changed somewhere inside."""
 
 import re
 
-from pytest_questwalk.page.blocks import Block, sentences
+from msgspec import structs
+
+from pytest_questwalk import languages
+from pytest_questwalk.page import listings, merging
+from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.names import basename, files_in_prose, is_file_name
-from pytest_questwalk.page.steps import PlannedStep
-from pytest_questwalk.page.transcript import has_prompts
-from pytest_questwalk.page.vocabulary import (
-    KNOWN_TOOLS,
-    OUTPUT_LANGUAGES,
-    PLAIN_LANGUAGES,
-    SUFFIXES,
-    family_of_file,
-)
+from pytest_questwalk.page.phrases import Phrase, sentences
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 
-TITLE = re.compile(r"""(?:title|file(?:name)?|name|caption)\s*=\s*["']?([^"'\s}]+)|^\w+(?::|\s+\[?)([^\s\]=]+)\]?$""")
-PATH_COMMENT = re.compile(
-    r"[ \t]*(?:#+|//|--|/\*|<!--|;|\{%-? comment -?%\})[ \t]*"
-    r"(?:(?P<verb>(?:file(?:name)?|path|save(?: this)?(?: as| to| in)?|create|example|in|add to|update|edit)\b)"
-    r":?[ \t]*)?"
-    r"`?(?P<path>[^\s`:,]+)`?(?P<rest>.*)",
-    re.IGNORECASE,
+PART = Phrase(
+    "excerpt|snippet|partial|fragment|section|relevant",
+    "continued|add(?:itions?|ing)?|append",
+    "example|sketch|simplified|conceptual",
+    "update[sd]?|changes?|inside",
 )
-PART = re.compile(
-    r"\b(?:excerpt|continued|additions?|add|adding|example|snippet|partial|fragment|section|sketch|abridged|relevant"
-    r"|inside|append\w*|update[sd]?|changes?|simplified|conceptual|pseudo\w*)\b",
-    re.IGNORECASE,
+CREATES = Phrase("creat(?:e|ing)|be created|make a", "sav(?:e|ing)", "write|put|paste|type|copy", "called|named")
+REPLACES = Phrase(
+    "replace (?:the |its )?(?:whole |entire )?contents?|overwrite",
+    "(?:looks?|reads?) (?:like|as)|so (?:that )?it",
+    "(?:complete|full|final|whole|entire) (?:file|script|version|program|code)",
 )
-ELISION = re.compile(r"^[ \t]*(?:(?:#|//|/\*|<!--)[ \t]*\(?)?(?:\.\.\.|…)|[{\[,][ \t]*(?:\.\.\.|…)[ \t]*[}\]]", re.M)
-CREATES = re.compile(
-    r"\b(?:creat(?:e|ing)|be created|sav(?:e|ing)|write|put|paste|type|copy|scaffold|called|named|make a)\b", re.I
-)
-REPLACES = re.compile(
-    r"\b(?:replace (?:the |its )?(?:whole |entire )?contents?|overwrite|(?:looks?|reads?) (?:like|as)|so (?:that )?it"
-    r"|(?:complete|full|final|whole|entire) (?:file|script|version|program|code))\b",
-    re.IGNORECASE,
-)
-APPENDS = re.compile(r"\bappend\b|\b(?:end|bottom) of\b|\bat the (?:end|bottom)\b", re.IGNORECASE)
-ADDS = re.compile(r"\b(?:add(?:ing)?|extend)\b(?! (?:a|an|the) (?:new )?(?:file|script|`))", re.IGNORECASE)
-EDITS = re.compile(r"\b(?:update|edit|change|modify|replace|insert|adjust|fix)\b", re.IGNORECASE)
-SHOWS_CONTENT = re.compile(
-    r"\b(?:given|suppose|assum\w+|consider|here(?: is|['’]s)|have|contents?|contain\w*|file)\b", re.I
-)
-
-
-def shebang(text: str) -> str:
-    """The language that a script's first lines declare; `other` for one that we cannot parse."""
-    found = re.search(r"\A(?:[ \t]*(?:#(?!!).*)?\n){0,3}#!(.*)", text)
-    if not found:
-        return ""
-    known = {"python": "python", "node": "javascript", "ruby": "ruby", "bash": "bash", "/sh": "bash", " sh": "bash"}
-    return next((language for sign, language in known.items() if sign in found[1]), "other")
-
-
-def saved_by_author(block: Block) -> PlannedStep | None:
-    directive = block.directives.get("save-as")
-    return save(block, directive.arguments[0], "the author says so") if directive else None
+APPENDS = Phrase("append", "(?:end|bottom) of|at the (?:end|bottom)")
+ADDS = Phrase(r"(?:add(?:ing)?|extend)(?! (?:a|an|the) (?:new )?(?:file|script|`))")
+EDITS = Phrase("update|edit|change|modify|adjust|fix", "replace|insert")
+SHOWS_CONTENT = Phrase(r"given|suppose|assum\w+|consider|have", r"here(?: is|'s)", r"contents?|contain\w*|file")
+SAVES_THAT = Phrase(r"(?:sav(?:e|ing)|put|store) (?:this|that|it|the)(?!.{0,200}(?:below|following))")
 
 
 def typed_into_editor(block: Block) -> PlannedStep | None:
@@ -63,182 +35,217 @@ def typed_into_editor(block: Block) -> PlannedStep | None:
     editor = block.previous.commands[-1] if block.previous and block.previous.commands else None
     if not editor or editor.rule != "editor" or not editor.stuck or not editor.needs or block.new_section:
         return None
-    asked = CREATES.search(block.lead) or ADDS.search(block.lead) or REPLACES.search(block.lead)
-    asked = asked or re.search(r"\b(?:insert|enter)\w* the following", block.lead)
-    if _is_commands(block, editor.needs) or not (asked or len(block.lead) < 80):
+    asked = any(phrase.found_in(block.lead) for phrase in (CREATES, ADDS, REPLACES)) or "the following" in block.lead
+    if listings.is_commands(block, editor.needs) or not (asked or len(block.lead) < 80):
         return None
-    step = _change(block, editor.needs, block.lead) or save(
-        block, editor.needs, "the step before opens it in an editor"
-    )
+    step = _change(block, editor.needs, block.lead) or save(block, editor.needs, "the step before opens an editor")
     if not step.stuck:
         editor.stuck, editor.skip = "", "the next block is what is typed there"
     return step
 
 
 def titled_file(block: Block) -> PlannedStep | None:
-    title = TITLE.search(block.fence.info.strip())
-    path = title and (title[1] or title[2])
-    if not path or not is_file_name(path) or _is_commands(block, path):
+    """The block's title, caption or tab names the file."""
+    titles = [block.code.title, *(box.title for box in block.boxes[-1:] if box.is_tab)]
+    path = next((name for title in titles if is_file_name(name := _name_in(title), any_suffix=True)), None)
+    if not path or listings.is_commands(block, path):
         return None
-    return _change(block, path, block.sentence) or _listing(block, path, "the fence's title names the file")
+    return _change(block, path, block.sentence, named=False) or _listing(block, path, "its title names the file")
 
 
 def named_in_sentence(block: Block) -> PlannedStep | None:
+    """A sentence before the block asks for the file to be made or changed."""
     for sentence in reversed(sentences(block.lead)[-3:]):
         for path in _candidates(block, sentence):
             if step := _change(block, path, sentence):
                 return step
-            if CREATES.search(sentence) or REPLACES.search(sentence):
-                labelled = _labelled_path(block)
+            if CREATES.found_in(sentence) or REPLACES.found_in(sentence):
+                labelled = listings.path_comment(block)
                 longer = labelled and labelled["path"].endswith("/" + path) and " as " not in sentence
                 return save(block, labelled["path"] if labelled and longer else path, "the sentence before names it")
     return None
 
 
 def path_comment(block: Block) -> PlannedStep | None:
-    label = _labelled_path(block)
-    if not label or _is_commands(block, label["path"]):
+    """A comment on the block's first lines names the file."""
+    label = listings.path_comment(block)
+    if not label or listings.is_commands(block, label["path"]):
         return None
     path, remarks = label["path"], f"{label['verb'] or ''} {label['rest']}"
-    if PART.search(remarks) or (label["verb"] or "").lower() in ("in", "edit"):
+    if PART.found_in(remarks) or (label["verb"] or "").lower() in ("in", "edit"):
         return _change(block, path, remarks) or block.step("none", f"a part of {path}", path=path)
     return _change(block, path, block.sentence, named=False) or _listing(block, path, "a comment names the file")
 
 
 def named_nearby(block: Block) -> PlannedStep | None:
-    """A label or heading that is just the file's name, or the sentence after."""
+    """A label or heading that is just the file's name, or a sentence after the block that says to save it."""
     label = block.lead if block.near else block.heading * block.new_section
-    label = re.sub(r"\A([*_]*`[^`]+`[*_]*)(?: [-—–] |: | \().*:\Z", r"\1", label)  # "`app.py` - what it does:"
+    label = re.sub(r"\A([*_]*+`[^`]++`[*_]*+)(?: [-—–] |: | \().*:\Z", r"\1", label)  # "`app.py` - what it does:"
     if len(label.split()) <= 4 and (paths := _candidates(block, label)):
         return _listing(block, paths[0], "the label above names the file")
     for sentence in sentences(block.after)[:2]:
-        refers_back = re.search(
-            r"\b(?:sav(?:e|ing)|put|store) (?:this|that|it|the)\b(?!.*(?:below|following))", sentence, re.I
-        )
-        if refers_back and not sentence.endswith(":") and (paths := _candidates(block, sentence)):
+        if SAVES_THAT.found_in(sentence) and not sentence.endswith(":") and (paths := _candidates(block, sentence)):
             return save(block, paths[0], "the sentence after names it")
     return None
 
 
 def named_further_up(block: Block) -> PlannedStep | None:
     """A script, a few paragraphs under the sentence that asks for its file."""
-    if not shebang(block.text) or ELISION.search(block.text):
+    if not listings.interpreter(block.text) or merging.is_elided(block.text):
         return None
     earlier = (sentence for prose in reversed(block.near[-4:]) for sentence in sentences(prose.text))
-    for sentence in filter(CREATES.search, earlier):
+    for sentence in filter(CREATES.found_in, earlier):
         if paths := [path for path in _candidates(block, sentence) if basename(path) not in block.page.saved]:
             return save(block, paths[0], "a sentence further up names it")
     return None
 
 
+def named_by_next_command(block: Block) -> PlannedStep | None:
+    """A whole program without a name, and then a command that runs a file in its language."""
+    following = block.next
+    while following and following.boxes[-1:] != block.boxes[-1:] and _is_later_tab(following, block):
+        following = following.next
+    if not following or not (following.is_shell or following.prompt) or (block.is_shell and not _is_script(block)):
+        return None
+    path = next(filter(None, (_file_run_by(command, block) for command in following.commands[:3])), None)
+    earlier = block.page.saved.get(basename(path or ""))
+    if not path or (following.new_section and earlier) or not (_is_script(block) or listings.stands_alone(block)):
+        return None
+    if any(path in command.shell.redirected for command in following.commands if command.shell):
+        return None
+    step = save(block, path, "the next command runs it by that name")
+    step.whole = False
+    return step
+
+
 def shown_file(block: Block) -> PlannedStep | None:
-    """Nothing says to make the file, so it is saved only once a command misses it."""
-    paths = _candidates(block, block.sentence)
-    if len(paths) != 1 or ELISION.search(block.text) or not SHOWS_CONTENT.search(block.sentence):
+    """Data that the page shows as a file's content. It is saved only once a command misses it."""
+    paths = [] if block.language and block.language.tool else _candidates(block, block.sentence)
+    if len(paths) != 1 or merging.is_elided(block.text) or not SHOWS_CONTENT.found_in(block.sentence):
         return None
     return block.step("none", f"shows {paths[0]}", path=paths[0], content=block.text, loosely_placed=True)
 
 
 def unnamed_script(block: Block) -> PlannedStep | None:
-    """A script is never typed at the prompt: its `exit` and its strict mode are not meant for the learner's shell."""
-    language = shebang(block.text)
-    if not language or block.language in ("markdown", "md"):
+    """A shell script is only read: its `exit` and its strict mode are not meant for the learner's own shell."""
+    program = listings.interpreter(block.text)
+    language = languages.by_interpreter(program)
+    if not program or block.label in ("markdown", "md") or (language is block.language and not block.is_shell):
         return None
-    if language == "other" or ELISION.search(block.text):
-        return block.step("none", "a script that the page does not name")
-    return block.step("check", "a script that the page does not name", content=block.text, syntax=language)
+    if not language or merging.is_elided(block.text):
+        return block.step("none", "a script that the page does not name", language="")
+    return block.step("check", "a script that the page does not name", language=language.name, content=block.text, whole=True)
 
 
 def save(block: Block, path: str, reason: str) -> PlannedStep:
-    content = block.text
-    if shebang(content):
-        content = content[content.index("#!") :]
-    syntax = shebang(content) or family_of_file(path)
-    lenient = block.language in ("jsonc", "json5") or re.search(r"\.jsonc$|\.vscode|(?:[jt]sconfig|settings)", path)
-    if syntax == "json" and (lenient or re.search(r"devcontainer|\.eslintrc|\.code-|launch|tasks|keybindings", path)):
-        syntax = "jsonc"
-    templated = syntax in ("yaml", "json", "javascript") and re.search(r"(?<!\$)\{[{%]|<%|\A---\n---", content)
-    if path.endswith((".jsx", ".bats", ".zsh")) or templated:
-        syntax = ""
-    return block.step("save", reason, path=path, content=content, syntax=syntax)
+    program = listings.interpreter(block.text)
+    language = languages.by_interpreter(program) or languages.by_file(path)
+    step = block.step("save", reason, path=path, content=block.text, whole=not merging.is_elided(block.text))
+    if program:
+        step.content = block.text[block.text.index("#!") :]
+    if program or not block.language or (block.is_shell and not language):
+        step.language = language.name if language else "" if block.is_shell else block.label
+    return step
+
+
+def named_file(block: Block) -> str | None:
+    step = titled_file(block) or named_in_sentence(block)
+    return step.path if step else None
+
+
+def remember(block: Block, step: PlannedStep, name: str) -> None:
+    """Keeps what the file now holds, as far as this page has shown it."""
+    before = block.page.saved.get(name)
+    if not step.append and not (step.merges and merging.is_elided(step.content)):
+        block.page.saved[name] = step
+    elif before and step.append and len(before.content) < merging.MAX_FILE:
+        block.page.saved[name] = structs.replace(before, content=before.content + step.content)
+
+
+def _name_in(title: str) -> str:
+    """A title may say more: `app.py (continued)`."""
+    return title.partition(" (")[0].strip("`*: ")
+
+
+def _is_script(block: Block) -> bool:
+    return bool(listings.interpreter(block.text))
+
+
+def _is_later_tab(following: Block, block: Block) -> bool:
+    first_tab = block.boxes[-1] if block.boxes and block.boxes[-1] is block.boxes[-1].siblings[0] else None
+    return bool(first_tab and first_tab.is_tab and following.boxes and following.boxes[-1].siblings is first_tab.siblings)
+
+
+def _file_run_by(command: PlannedCommand, block: Block) -> str | None:
+    language = languages.by_interpreter(listings.interpreter(block.text)) or block.language
+    if not language or not command.shell or not command.shell.calls:
+        return None
+    program, *arguments = command.shell.calls[0]
+    if program.startswith("./") and _is_script(block):
+        return program[2:] if languages.by_file(program) is language or "." not in program[2:] else None
+    runs = languages.by_interpreter(program) is language or program in (language.tool, "chmod", "gcc")
+    operands = [word for word in arguments if not word.startswith(("-", "+")) and word != "run" and not word.isdigit()]
+    if not operands or "-m" in arguments or not (runs or "run" in arguments[:1]):
+        return None
+    path = operands[0]
+    fits = languages.by_file(path) is language or (program == "chmod" and _is_script(block))
+    return path if fits and not path.startswith(("/", "~", "$")) else None
 
 
 def _listing(block: Block, path: str, reason: str) -> PlannedStep:
-    """A labelled listing. Without a word that it is to be created, a slice of a file is only shown."""
-    asked = bool(CREATES.search(block.lead))
-    if ELISION.search(block.text) or block.text.startswith((" ", "\t")):
+    """A labelled listing. Without a word that it is to be created, it may be one of several parts of its file."""
+    asked = bool(CREATES.found_in(block.sentence) or (CREATES.found_in(block.lead) and basename(path) in block.lead))
+    before = block.page.saved.get(basename(path))
+    if merging.is_elided(block.text) or block.text.startswith((" ", "\t")):
+        if merging.can_place(block.text, path) and (before or APPENDS.found_in(block.lead)):
+            return _merge(block, path)
         return block.step("none", f"a part of {path}", path=path)
+    if before and before.path == path and merging.continues(before.content, block.text, path):
+        return _addition(block, path)
     step = save(block, path, reason)
-    step.loosely_placed = not asked
-    if step.syntax == "json" and _labelled_path(block) and not _is_read_later(block, path):
+    step.loosely_placed, step.merges = not asked, not before
+    step.whole = _is_script(block) or (asked and basename(path) in block.lead)
+    if path.endswith(".json") and listings.path_comment(block) and not listings.is_read_later(block, path):
         step.content = "\n" + step.content.partition("\n")[2]  # the label is the site's, not the file's
-    if not asked and step.syntax in ("json", "jsonc") and not re.search(r"^[{\[]", step.content, re.MULTILINE):
+    if not asked and path.endswith((".json", ".jsonc")) and not re.search(r"(?m)^[{\[]", step.content):
         return block.step("none", f"a part of {path}", path=path)
     return step
 
 
-def _is_read_later(block: Block, path: str) -> bool:
-    """Whether one of the next blocks hands the file to a program, which would trip over a pasted label."""
-    name = basename(path)
-    reader = re.compile(r"\bnpm " if name == "package.json" else rf"\b(?:jq|python3?|node|ruby) .*{re.escape(name)}")
-    following = block.next
-    for _ in range(3):
-        if following and following.family == "bash" and "<<" not in following.text and reader.search(following.text):
-            return True
-        following = following.next if following else None
-    return False
+def _addition(block: Block, path: str) -> PlannedStep:
+    return block.step("save", "the page adds it to the file", path=path, content=block.text, append=True)
+
+
+def _merge(block: Block, path: str) -> PlannedStep:
+    return block.step("save", "the page shows where it goes in the file", path=path, content=block.text, merges=True)
 
 
 def _change(block: Block, path: str, sentence: str, *, named: bool = True) -> PlannedStep | None:
-    """None unless the sentence asks for something other than the whole file."""
-    adds, known = ADDS.search(sentence), basename(path) in block.page.saved
-    partial = ELISION.search(block.text) or block.language == "diff"
-    whole = REPLACES.search(sentence) or shebang(block.text) or (not known and (CREATES.search(sentence) or not named))
-    if not (adds or APPENDS.search(sentence) or EDITS.search(sentence) or CREATES.search(sentence)):
+    """None unless the sentence asks for something other than the whole file. `named`: it is what names the file."""
+    adds, appends, creates = ADDS.found_in(sentence), APPENDS.found_in(sentence), CREATES.found_in(sentence)
+    changes = adds or appends or EDITS.found_in(sentence)
+    before = block.page.saved.get(basename(path))
+    if merging.is_elided(block.text) or block.label == "diff":
+        if changes and merging.can_place(block.text, path):
+            return _merge(block, path)
+        return _hand_edit(block, path) if changes or creates else None
+    if not changes or REPLACES.found_in(sentence) or _is_script(block) or (not before and (creates or not named)):
         return None
-    if not partial and (whole or not (adds or APPENDS.search(sentence) or EDITS.search(sentence))):
-        return None
-    by_lines = family_of_file(path) in ("", "markdown", "css") or (not known and not block.text.startswith(" "))
-    if not partial and family_of_file(path) != "json" and (APPENDS.search(sentence) or (adds and by_lines)):
-        return block.step("save", "the page adds it to the file", path=path, content=block.text, append=True)
+    if before and not appends and merging.restates(before.content, block.text):
+        return save(block, path, "the page shows the file as it is now")
+    by_lines = not languages.by_file(path) and not path.endswith((".html", ".xml"))
+    fits = merging.continues(before.content, block.text, path) if before else not block.text.startswith(" ")
+    if not path.endswith(".json") and (appends or (adds and (by_lines or fits))):
+        return _addition(block, path)
+    return _hand_edit(block, path)
+
+
+def _hand_edit(block: Block, path: str) -> PlannedStep:
     return block.step("none", f"a hand edit: the page does not show all of {path}", path=path, stuck=True)
-
-
-def _labelled_path(block: Block) -> re.Match[str] | None:
-    for line in block.text.split("\n", 3)[: 3 if block.text.startswith("#!") else 2]:
-        label = PATH_COMMENT.match(line)
-        if label and is_file_name(label["path"]) and _suits(block, label["path"]):
-            return label if re.match(r"\W{0,3}$|\s*[-—–:(|*]|\s{2}|.*(?:-->|\*/)", label["rest"]) else None
-        if line.strip() and not line.startswith(("#", "---", "<?", "<!")):
-            break
-    return None
 
 
 def _candidates(block: Block, sentence: str) -> list[str]:
     """The files that a sentence names and that this block could be, the likeliest first."""
-    paths = [path for path in files_in_prose(sentence) if _suits(block, path) and not _is_commands(block, path)]
-    return sorted(
-        paths, key=lambda path: not re.search(rf"\b(?:as|called|named|at|to|into)\W+{re.escape(path)}", sentence)
-    )
-
-
-def _suits(block: Block, path: str) -> bool:
-    kind = family_of_file(path)
-    if block.language in PLAIN_LANGUAGES | OUTPUT_LANGUAGES or block.language == "diff":
-        return True
-    if block.family in SUFFIXES:
-        return kind == block.family or (not kind and ("." not in basename(path)[1:] or block.family == "bash"))
-    return kind in ("", "html", "css") or block.language in ("jsx", "json5", "liquid", "jinja")
-
-
-def _is_commands(block: Block, path: str) -> bool:
-    """Whether the block is commands about the file rather than its content."""
-    if shebang(block.text):
-        return False
-    if block.family != "bash" and block.language not in PLAIN_LANGUAGES:
-        return False
-    shells = [command.shell for command in block.commands if command.shell]
-    if has_prompts(block.text) or any(basename(path) in map(basename, shell.words) for shell in shells):
-        return block.family == "bash" or has_prompts(block.text) or bool({*shells[0].programs} & KNOWN_TOOLS)
-    holds_shell = family_of_file(path) == "bash" or re.search(r"(?:shrc|profile|aliases)$|/hooks/|bin/", path)
-    return block.family == "bash" and not holds_shell and any({*shell.programs} & KNOWN_TOOLS for shell in shells)
+    named = files_in_prose(sentence)
+    paths = [path for path in named if listings.suits(block, path) and not listings.is_commands(block, path)]
+    return sorted(paths, key=lambda path: not re.search(rf"\b(?:as|called|named|at|to|into)\W+{re.escape(path)}", sentence))

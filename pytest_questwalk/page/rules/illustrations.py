@@ -1,105 +1,132 @@
-"""Fences that are there to be read, and fences that are broken as Markdown."""
+"""Blocks that are there to be read, and blocks whose own markup is broken."""
 
 import re
 
 from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.phrases import Phrase, sentences
+from pytest_questwalk.page.rules import failures, files
 from pytest_questwalk.page.steps import PlannedStep
-from pytest_questwalk.page.transcript import has_prompts
-from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, words
+from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
-EXERCISE = re.compile(r"\b(?:challenge|exercise|solution|question|quiz|discussion|answer)s?\b", re.IGNORECASE)
-THINK = re.compile(r"\?\W*$|^\W*(?:what|which|why|how|given|assum\w+|suppose|imagine|predict)\b", re.IGNORECASE)
-BAD_MARK = re.compile(
-    r"^[ \t]*(?:#|//|--)[ \t]*(?:❌|✗|✘|🚫|(?:bad|wrong|don['’]t|incorrect|vulnerable)\b ?[:—-])", re.M | re.I
+EXERCISE = Phrase("challenges?", "exercises?", "solutions?|answers?", "quiz|discussion")
+ASKS_TO_THINK = Phrase(r"\?\W*$", r"^\W*(?:what|which|why|how)", r"^\W*(?:given|assum\w+|suppose|imagine|predict)")
+ASKS_TO_MEND = Phrase(r"(?:fix|find|identify|spot|correct)(?: \w+){0,3} (?:errors?|bugs?|mistakes?)", "what is wrong")
+BAD_LABEL = Phrase(
+    r"^\W*(?:❌|✗|✘|🚫)",
+    r"^\W*(?:bad|wrong|incorrect|don't|vulnerable)(?: \w+)? ?(?:[:—-]|\W*$)",
+    r"^\W*(?:before|old)(?: \(.{1,30}\))?\W*$",
 )
-DO_NOT_RUN = re.compile(
-    r"\b(?:do not|don['’]t|never)\W+(?:actually\W+)?(?:run|do|type|execute|try)\b|\bpseudo-?code\b", re.I
-)
-SYNOPSIS = re.compile(r"\b(?:syntax|general form|basic form|synopsis|anatomy)\b[^.]{0,30}$", re.IGNORECASE)
+WARNS_OFF = Phrase(r"(?:do not|don't|never)\W+(?:actually\W+)?(?:run|do|type|execute|try|write)", "pseudo-?code")
+SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,30}$")
+FORM_WORDS = re.compile(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
+COMMENT = re.compile(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
+BLANK = re.compile(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
 CI_ONLY = re.compile(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
-PROGRAMS = KNOWN_TOOLS - words("at [ .") | words("if while until")
+PROGRAMS = KNOWN_TOOLS - {"at", "[", "."} | {"if", "while", "until"}
 STARTS_A_COMMAND = re.compile(
-    r"\w+\+?=|[.~]{1,2}/|\[ .* \]|\(+ ?[a-z]|[\w-]+ ?\(\)|\. \S|\S+ .*(?:\$[({\w]|<<| --?[a-z])"
+    r"\w++\+?=|\w++ = \(|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S|[\w$\"/]\S*+ .*(?:\$[({\w]|<<|(?<= )--?[a-z])"
 )
-NO_COMMAND = re.compile(r"^(?:[|;+>{\[\]`'\"]|//)|^[^'\"]*(?<![$<>=])\([^)]|^\S+ = |^\S+'s ")
+NO_COMMAND = re.compile(r"[|;+>{\[\]`'\"│├└]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
 CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
-NESTING_LANGUAGES = words("markdown md mdx text txt plaintext liquid html") | {""}
+MAX_LINE = 300
 
 
-def unclosed_fence(block: Block) -> PlannedStep | None:
-    fence = block.fence
-    if not fence.closed and fence.depth == 0 and fence.last >= block.page.last_line and fence.text.strip():
-        message = "this fence never closes, so the rest of the page is shown as code"
-        return block.step("check", "the fence never closes", defect=(fence.line, message))
-    if block.language in NESTING_LANGUAGES or fence.marker not in fence.text:
+def unresolved_include(block: Block) -> PlannedStep | None:
+    """An include whose file cannot be read. Its line is never saved or run."""
+    wanted = next((each.path for each in block.code.includes.values() if not each.if_found), "")
+    why = block.code.unresolved or (wanted and f"the included file {wanted} was not read")
+    if not why:
         return None
-    opener = re.search(rf"^\n(?:.*\S.*\n)?{fence.marker}\w+[ \t]*$", fence.text, re.MULTILINE)
-    if opener and "<<" not in fence.text[: opener.start()] and not re.search(r"[\"']{3}|[:=] [|>`]", fence.text):
-        line = fence.line + 1 + fence.text.count("\n", 0, opener.end())
-        message = f"this fence is not closed before the one on line {line} opens, so prose is shown as code"
-        return block.step("check", "the fence never closes", defect=(fence.line, message))
-    return None
+    named = files.named_file(block)
+    return block.step("none", why, unresolved=why, stuck=True, language="", path=named)
 
 
-def skipped_by_author(block: Block) -> PlannedStep | None:
-    directive = block.directives.get("skip")
-    return block.step("none", " ".join(directive.arguments) or "the author says so") if directive else None
+def broken_fence(block: Block) -> PlannedStep | None:
+    """A fence that never closes, or that one inside it closes."""
+    if not block.code.defect:
+        return None
+    return block.step("check", "the fence is broken", language="", defect=(block.code.line, block.code.defect))
 
 
 def exercise_of(block: Block) -> int:
     """The first line of the outermost exercise box around the block, or 0."""
-    return next((box.line for box in block.boxes if EXERCISE.search(box.title)), 0)
+    return next((box.line for box in block.boxes if EXERCISE.found_in(box.title)), 0)
 
 
 def thought_exercise(block: Block) -> PlannedStep | None:
-    if not exercise_of(block) or re.search("solution|answer", block.boxes[-1].title, re.IGNORECASE):
+    """Commands that an exercise asks a question about."""
+    if not (block.is_shell or block.prompt) or not _is_task(block):
         return None
     one_of_the_choices = not block.near and block.previous and block.previous.rule == "thought-exercise"
-    if one_of_the_choices or THINK.search(block.sentence) or THINK.match(block.lead):
-        return block.step("none", "an exercise to think about")
+    if one_of_the_choices or ASKS_TO_THINK.found_in(block.sentence) or ASKS_TO_THINK.found_in(sentences(block.lead)[0]):
+        return block.step("none", "an exercise to think about", language="")
+    return None
+
+
+def exercise_blank(block: Block) -> PlannedStep | None:
+    """Code with a gap for the reader to fill."""
+    if block.language and block.language.tool and not block.is_shell and BLANK.search(block.text):
+        return block.step("none", "an exercise's blank", language="")
     return None
 
 
 def bad_example(block: Block) -> PlannedStep | None:
-    marked = BAD_MARK.search(block.text) if block.family != "bash" else BAD_MARK.match(block.text)
-    if marked or DO_NOT_RUN.search(block.sentence) or block.lead.lstrip("* ").startswith(("❌", "✗")):
+    """The page shows it as wrong on purpose."""
+    first_only = block.is_shell or block.prompt or block.session
+    comments = COMMENT.findall(block.lines[0] if first_only else block.text)
+    if any(map(BAD_LABEL.found_in, [block.lead[:60], block.code.title, *comments])) or WARNS_OFF.found_in(block.sentence):
         return block.step("none", "an example of what not to do")
+    if _is_task(block) and any(ASKS_TO_MEND.found_in(prose.text) for prose in block.near[-4:]):
+        return block.step("none", "an exercise with a fault to find")
+    if block.language and not first_only and _is_said_to_fail(block) and not block.language.can_try(block.text):
+        return block.step("none", "the page says that it is wrong")
     return None
 
 
+def _is_task(block: Block) -> bool:
+    return bool(exercise_of(block)) and not re.search("(?i)solution|answer", block.boxes[-1].title)
+
+
+def _is_said_to_fail(block: Block) -> bool:
+    shown = block.next if block.next and len(block.next.between) < 2 and not block.next.new_section else None
+    shows_error = shown and (shown.label == "error" or re.search(r"(?:Syntax|Indentation|Tab)Error", shown.text))
+    return bool(shows_error) or failures.is_stated_around(block)
+
+
 def synopsis(block: Block) -> PlannedStep | None:
-    if block.family != "bash" or not SYNOPSIS.search(block.sentence):
-        return None
-    blanks = re.search(r"\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b", block.text, re.I)
-    return block.step("none", "shows a command's form") if blanks else None
+    """A command's general form, introduced as that."""
+    if block.is_shell and SAYS_FORM.found_in(block.sentence) and FORM_WORDS.search(block.text):
+        return block.step("none", "shows a command's form", language="")
+    return None
 
 
 def pasted_text(block: Block) -> PlannedStep | None:
-    """Output, a diff or settings under a shell's label: no line starts as a command, and some line cannot be one."""
-    if block.family != "bash" or has_prompts(block.text):
+    """Output, a tree or settings under a shell's label: no line starts as a command, and some line cannot be one."""
+    if not block.is_shell or block.text.partition(" = ")[0] in block.page.variables:
         return None
-    setting = re.match(r"(\w+) = ", block.text)
-    if setting and re.search(rf"\$\{{?{setting[1]}\b", block.page.text):
-        return None
-    lines = [line.strip() for line in block.text.split("\n") if not line.lstrip().startswith("#")]
-    commands = (line for line in lines if STARTS_A_COMMAND.match(line) or line.partition(" ")[0] in PROGRAMS)
-    if block.text.startswith("diff --git ") or (not any(commands) and any(map(NO_COMMAND.search, lines))):
-        return block.step("none", "text under a shell's label")
+    lines = [line.strip()[:MAX_LINE] for line in block.lines if not line.lstrip().startswith("#")]
+    commands = (line for line in lines if line.partition(" ")[0] in PROGRAMS or STARTS_A_COMMAND.match(line))
+    if block.text.startswith("diff --git ") or (not any(commands) and any(map(NO_COMMAND.match, lines))):
+        return block.step("none", "text under a shell's label", language="")
     return None
 
 
 def meant_for_ci(block: Block) -> PlannedStep | None:
-    if not CI_ONLY.search(block.text) or "<<" in block.text:
+    """Commands that use what only a CI runner sets."""
+    if not block.is_shell or not CI_ONLY.search(block.text) or "<<" in block.text:
         return None
-    found = next(
-        filter(None, (CI_ONLY.search(re.sub(r"'[^']*'", "", command.text)) for command in block.commands)), None
-    )
-    return block.step("none", f"uses {found[0]}, which only a CI runner sets") if found else None
+    found = CI_ONLY.search("\n".join(re.sub(r"'[^']*+'", "", command.text) for command in block.commands))
+    return block.step("none", f"uses {found[0]}, which only a CI runner sets", language="") if found else None
 
 
 def conflict_markers(block: Block) -> PlannedStep | None:
-    if CONFLICT_MARKER.search(block.text) and not re.search(
-        r"<<-? ?['\"]?\w+['\"]?(?: >.*)?$(?<!HEAD)", block.text, re.M
-    ):
-        return block.step("none", "shows a file with conflict markers")
+    """A file in the middle of a merge."""
+    marker = None if block.prompt else CONFLICT_MARKER.search(block.text)
+    if marker and "<<" not in block.text[: marker.start()]:
+        return block.step("none", "shows a file with conflict markers", language="")
     return None
+
+
+def listing(block: Block) -> PlannedStep:
+    """Anything else. Data is still read."""
+    return block.step("none", f"{block.label or 'text'} to read")

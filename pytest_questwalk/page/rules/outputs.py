@@ -1,52 +1,102 @@
-"""Fences that show what the step before prints. They are part of that step, not steps of their own."""
+"""Blocks that show what the step before prints. They are part of that step, not steps of their own."""
 
-import re
+from typing import Literal
 
-from pytest_questwalk.page import transcript
 from pytest_questwalk.page.blocks import Block
-from pytest_questwalk.page.steps import Promise
-from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, OUTPUT_LANGUAGES, PLAIN_LANGUAGES, SHELL_LANGUAGES
+from pytest_questwalk.page.phrases import Phrase, sentences
+from pytest_questwalk.page.rules import commands
+from pytest_questwalk.page.steps import PlannedStep, Promise
+from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, OUTPUT_LABELS
 
-SAYS_OUTPUT = re.compile(
-    r"\b(?:expected|outputs?|prints?|printed|results?|responds?|response|produces|gives|yields|returns|displays"
-    r"|(?:you|we)(?:'ll|’ll| will| should)?(?: now| then)? (?:see|get)|(?:should|will) (?:show|say|display|read|return)"
-    r"|(?:it|this|which|that) (?:shows|says|reports))\b",
-    re.IGNORECASE,
+SAYS_OUTPUT = Phrase(
+    "expected",
+    "outputs?",
+    "print(?:s|ed)?",
+    "results?",
+    "respon(?:ds?|se)",
+    "(?:produce|give|yield|return|display)s",
+    r"(?:you|we)(?:'ll| will| should)?(?: now| then)? (?:see|get)",
+    r"(?:should|will) (?:show|say|display|produce|return)",
+    r"(?:it|this|which|that) (?:shows|says|reports)",
 )
-SAYS_SAMPLE = re.compile(
-    r"\b(?:examples?|samples?|similar|something like|like (?:this|the following|so)|roughly|approximately|typical\w*"
-    r"|may|might|would|could|if|var(?:y|ies)|differs?|(?:be|look|slightly|little) different"
-    r"|e\.g|for instance|resembl\w+|abridged|illustrat\w+|shape)\b",
-    re.IGNORECASE,
+SAYS_SAMPLE = Phrase(
+    "(?:example|sample)s?",
+    "similar",
+    "like (?:this|the following|so)",
+    "something like",
+    "(?:rough|approximate|typical)ly",
+    "may|might|would|could",
+    "if",
 )
-SAYS_VARIES = re.compile(r"\b(?:var(?:y|ies)|differs?|(?:be|look|slightly|little) different)\b")
-ASKS_FOR_WORK = re.compile(r"\b(?:type|paste|save|create|add|write|put|copy|enter)\b", re.IGNORECASE)
+SAYS_VARIES = Phrase("var(?:y|ies)", "differs?", "(?:be|look|slightly) different")
+ASKS_FOR_WORK = Phrase("type|paste|enter|run", "save|create|add|write|put")
+DATA_LABELS = frozenset({"json", "yaml", "diff", "csv", "http", "xml", "html"})
+NEAR_THE_END = 7
+"""A sentence introduces output only if it says so in this many last words."""
 
 
-def promised_output(block: Block) -> Promise | None:
-    if not block.previous or block.directives or len(block.between) > 2 or transcript.has_prompts(block.text):
+def output(block: Block) -> PlannedStep | None:
+    """Output of nothing that is run."""
+    return block.step("none", "output", language="") if _is_marked(block) else None
+
+
+def attach(block: Block, step: PlannedStep) -> bool:
+    """Gives the block to the latest step as its output, if that is what it is."""
+    if not block.previous:
+        return _attach_more(block, step)
+    if not (strength := _strength(block, step)):
+        return False
+    if any(command.promise for command in step.commands) and not _is_marked(block):
+        strength = "sample"
+    step.promise = Promise(block.text, block.code.first, strength)
+    step.may_fail |= block.label == "error" and strength == "firm"
+    if step.commands and not step.commands[-1].promise:
+        commands.note_shown_file(step.commands[-1], step.promise)
+    return True
+
+
+def _attach_more(block: Block, step: PlannedStep) -> bool:
+    """An error that follows the output."""
+    if not step.promise or not _is_marked(block) or block.between or block.new_section:
+        return False
+    step.promise.text += block.text
+    step.may_fail |= block.label == "error"
+    return True
+
+
+def _is_marked(block: Block) -> bool:
+    if block.code.role == "output":
+        return True
+    titles = (block.code.title, *(box.title for box in block.boxes[-1:]))
+    return not block.prompt and (block.label in OUTPUT_LABELS or any(title.lower() == "output" for title in titles))
+
+
+def _strength(block: Block, step: PlannedStep) -> Literal["firm", "likely", "sample"] | None:
+    if block.code.role == "output":
+        return "firm" if step.action == "run" else None
+    if block.directives.keys() - {"compare"} or block.setups or len(block.between) > 2 or block.prompt or block.session:
+        return None
+    if block.new_section and not (SAYS_OUTPUT.found_in(block.heading) and len(block.heading.split()) <= 3):
         return None
     label = block.sentence if block.near else block.heading * block.new_section
-    says_output = bool(SAYS_OUTPUT.search(label)) and (len(label) < 60 or not ASKS_FOR_WORK.search(label))
-    if block.new_section and not (SAYS_OUTPUT.search(block.heading) and len(block.heading.split()) <= 3):
+    ending = " ".join(label.split()[-NEAR_THE_END:])
+    says = bool(SAYS_OUTPUT.found_in(ending)) and not (len(label) > 60 and ASKS_FOR_WORK.found_in(ending))
+    if not _could_be_output(block, step, says or bool(block.is_plain and SAYS_OUTPUT.found_in(label))):
         return None
-    if not _is_output(block, says_output):
-        return None
-    if SAYS_SAMPLE.search(label) or SAYS_VARIES.search(block.after[:200]):
-        return Promise(block.text, block.fence.line + 1, "sample")
-    firm = says_output or block.language in OUTPUT_LANGUAGES
-    return Promise(block.text, block.fence.line + 1, "firm" if firm else "likely")
+    if SAYS_SAMPLE.found_in(label) or SAYS_VARIES.found_in(f"{label} {sentences(block.after)[0][:200]}"):
+        return "sample"
+    return "firm" if says or (_is_marked(block) and not block.between) else "likely"
 
 
-def _is_output(block: Block, says_output: bool) -> bool:
-    if not block.previous or not (block.previous.commands or block.previous.action == "save"):
+def _could_be_output(block: Block, step: PlannedStep, says: bool) -> bool:
+    if _is_marked(block):
+        return says or not block.between or block.sentence.endswith(":")
+    if not (step.commands or step.action == "save") or block.code.title:
         return False
-    if block.language in OUTPUT_LANGUAGES:
-        return says_output or not block.between
-    if block.language in PLAIN_LANGUAGES | SHELL_LANGUAGES:
-        first_word = next(iter(block.text.split()), "")
-        typed = first_word in KNOWN_TOOLS or first_word.startswith(("./", "#"))
-        if block.language in SHELL_LANGUAGES:
-            return says_output and len(block.sentence.split()) <= 6 and not typed and "=" not in first_word
-        return says_output or (not block.between and not typed)
-    return says_output and block.family in ("json", "yaml", "diff", "csv", "http") and len(block.sentence) < 80
+    first_word = next(iter(block.text.split(None, 1)), "")
+    typed = first_word in KNOWN_TOOLS or first_word.startswith(("./", "#"))
+    if block.is_shell:
+        return says and len(block.sentence.split()) <= 6 and not typed and "=" not in first_word
+    if block.is_plain:
+        return (says and not (typed and len(block.sentence.split()) > 6)) or (not block.between and not typed)
+    return says and block.label in DATA_LABELS and len(block.sentence) < 80

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from pytest_questwalk.page import transcript
-from pytest_questwalk.page.blocks import Block, sentences
-from pytest_questwalk.page.markdown import Prose
+from pytest_questwalk.page.blocks import MAX_LEAD, Block
+from pytest_questwalk.page.document import Prose
 from pytest_questwalk.page.names import CODE_SPAN, basename, files_in_prose, names_in
+from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import commands, systems
 from pytest_questwalk.page.steps import HandWork, PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
@@ -16,21 +17,21 @@ from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 NEARBY_LINES = 15
 RUNS_A_FILE = re.compile(r"(?:chmod \S+|python3?|bash|sh|node|ruby|source) (\S+)|(\.{0,2}/\S+)")
 SETS_UP = re.compile(r"(?:mkdir|cd|touch|export|source|chmod) \S|git init\b|python3? -m venv \S|npm init -y")
-TELLS = re.compile(r"\b(?:run|type|execute|enter|make|mark|with|using|then|first|start|try|test)\b", re.IGNORECASE)
-ORDERS = re.compile(
-    r"^\W*(?:(?:now|then|first|next|finally|also),? )*(?:run|type|execute|enter|create|make|go|move)\b", re.I
+TELLS = Phrase("run|type|execute|enter", "make|mark", "with|using", "then|first", "start|try|test")
+ORDERS = Phrase(r"^\W*(?:(?:now|then|first|next|finally|also),? ){0,2}(?:run|type|execute|enter|create|make|go|move)")
+HEDGES = Phrase("if|when", "could|would|might", "never|not|don't|instead", r"optional\w*|later|or", r"example|e\.g")
+TURNS_TO_THE_READER = r"(?:^\W*|(?:and|now|then|first|next|also|please|let's|need to|you should|you must),? )"
+MAKES = Phrase(
+    TURNS_TO_THE_READER + "(?:create|write|save|add|put|place|generate|export)",
+    TURNS_TO_THE_READER + "(?:download|copy|unzip|extract|clone|fork|rename)",
 )
-HEDGES = re.compile(
-    r"\b(?:if|could|would|might|never|not|don['’]t|instead|optional\w*|later|example|e\.g|or|when)\b", re.I
+EDITS = Phrase(
+    TURNS_TO_THE_READER + "(?:edit|modify|change|update|fix|resolve|open|delete|remove|replace)",
+    TURNS_TO_THE_READER + r"make (?:\w+ ){0,2}(?:changes?|edits?)",
 )
-BY_HAND = re.compile(
-    r"(?:^\W*|^\W*(?:go|navigate|visit|find|click|head|choose|select|use|take|pick|log|sign)\b.{0,120} and "
-    r"|\b(?:now|then|first|next|also|please|let['’]s|you(?:['’]ll| will)? (?:need to|should|must)),? )"
-    r"(?P<verb>create|write|save|add|put|place|download|copy|unzip|extract|generate|export|clone|fork|rename"
-    r"|(?P<edit>edit|modify|change|update|fix|resolve|open|delete|remove|replace"
-    r"|make (?:\w+ ){0,2}(?:changes?|edits?)))\b",
-    re.IGNORECASE,
-)
+OPENS_WITH_AN_ORDER = Phrase(r"^\W*(?:go|navigate|visit|find|click|choose|select|use|take|log|sign)")
+CHANGES_NO_FILE = Phrase(r"^\W*open(?!.*(?:\bedit|\bfile\b|\w\.\w))", "if you (?:like|want|wish|prefer)|optional")
+SAVES_AGAIN = Phrase("(?:save|copy) .{0,200}(?:above|earlier|from|previous)")
 
 
 def inline_steps(prose: Prose, block: Block) -> Iterator[PlannedStep]:
@@ -47,7 +48,7 @@ def inline_steps(prose: Prose, block: Block) -> Iterator[PlannedStep]:
                 yield step
 
 
-def chores(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWork]:
+def hand_work(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWork]:
     """Work that the text asks for, unless it only introduces the fence that does that work."""
     found = sentences(prose.text)
     introduces = step.action != "none" and block.near and prose is block.near[-1]
@@ -57,25 +58,29 @@ def chores(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWork]:
         given = [
             span for span in spans if " " in span and span.partition(" ")[0] in KNOWN_TOOLS and span not in block.text
         ]
-        asked = BY_HAND.search(sentence)
-        if asked or (given and ORDERS.match(sentence)):
+        asked = _asks_for_work(sentence)
+        if asked or (given and ORDERS.found_in(sentence)):
             named = names_in(" ".join([*spans, *files_in_prose(sentence)]))
-            edits = bool(asked and asked["edit"])
-            vague = bool(asked and (edits or not named)) and not (prose.listed or done_below or _is_idle(sentence))
+            edits = asked is EDITS
+            idle = prose.listed or done_below or CHANGES_NO_FILE.found_in(sentence)
+            vague = bool(asked and (edits or not named)) and not idle
             if named or vague:
                 what = f"the text asks for work by hand: “{sentence.strip()[:70]}”"
                 yield HandWork(prose.line, what, named, vague, creates=not edits or "the file" in sentence)
 
 
-def _is_idle(sentence: str) -> bool:
-    """Work that the reader may leave, or that changes no file."""
-    opens_something_else = re.match(r"\W*open\b(?!.*(?:\bedit|\bfile\b|\w\.\w))", sentence, re.IGNORECASE)
-    return bool(opens_something_else or re.search(r"\bif you (?:like|want|wish|prefer)|\boptional", sentence, re.I))
+def _asks_for_work(sentence: str) -> Phrase | None:
+    """After "and", a verb speaks to the reader only if the sentence opens with an order."""
+    for phrase in (MAKES, EDITS):
+        found = phrase.found_in(sentence)
+        if found and (not found[0].lower().startswith("and") or OPENS_WITH_AN_ORDER.found_in(sentence)):
+            return phrase
+    return None
 
 
 def _saved_again(sentence: str, prose: Prose, block: Block) -> PlannedStep | None:
     """ "Save the script from above as ..." """
-    if not re.search(r"\b(?:save|copy)\b.*\b(?:above|earlier|from|previous)\b", sentence, re.IGNORECASE):
+    if not SAVES_AGAIN.found_in(sentence):
         return None
     paths = files_in_prose(sentence)
     listing = next((block.page.saved[name] for name in map(basename, paths) if name in block.page.saved), None)
@@ -83,8 +88,8 @@ def _saved_again(sentence: str, prose: Prose, block: Block) -> PlannedStep | Non
         return None
     target = next((path for path in paths if re.search(rf"\b(?:as|to|into) \W*{re.escape(path)}", sentence)), paths[0])
     reason = f"the sentence saves the listing of line {listing.lines[0]} here"
-    place = {"lines": (prose.line, prose.last), "heading": block.heading, "text": sentence, "hand_work": []}
-    return structs.replace(listing, rule="saved-again", reason=reason, path=target, syntax="", **place)
+    place = {"lines": (prose.line, prose.last), "heading": block.heading, "hand_work": []}
+    return structs.replace(listing, rule="saved-again", reason=reason, path=target, language="", whole=False, merges=False, **place)
 
 
 def _inline_command(span: str, sentence: str, prose: Prose, block: Block) -> PlannedStep | None:
@@ -93,17 +98,17 @@ def _inline_command(span: str, sentence: str, prose: Prose, block: Block) -> Pla
     words = CODE_SPAN.sub("", sentence)
     if names_saved_file and span.startswith("chmod"):
         reason = "the sentence makes a saved file runnable"
-    elif HEDGES.search(words):
+    elif HEDGES.found_in(words):
         return None
-    elif names_saved_file and TELLS.search(words):
+    elif names_saved_file and TELLS.found_in(words):
         reason = "the sentence runs a saved file"
-    elif SETS_UP.match(span) and ORDERS.match(words):
+    elif SETS_UP.match(span) and ORDERS.found_in(words):
         reason = "the sentence gives a command that later steps build on"
     else:
         return None
-    line = min(prose.last, prose.line + prose.text.count("\n", 0, max(0, prose.text.find(f"`{span}`"))))
-    found = transcript.shell_commands(span, line)
-    commands.mark(found)
+    line = min(prose.last, prose.line + prose.text.count("\n", 0, max(0, prose.text.find(f"`{span}`", 0, MAX_LEAD))))
+    found = transcript.commands(span, line)
+    commands.mark(found, prompted=True)
     if any(command.stuck or command.skip for command in found):
         return None
     just_saved = names_saved_file and line - names_saved_file.lines[1] < NEARBY_LINES
@@ -114,6 +119,7 @@ def _inline_command(span: str, sentence: str, prose: Prose, block: Block) -> Pla
         rule="inline-command",
         language="bash",
         text=span,
+        first=line,
         heading=block.heading,
         commands=found,
         optional="" if just_saved else "it is given in passing",

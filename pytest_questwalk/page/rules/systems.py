@@ -2,86 +2,154 @@
 
 import re
 
+from pytest_questwalk.page import prompts
 from pytest_questwalk.page.blocks import Block, Section
-from pytest_questwalk.page.steps import PlannedStep
-from pytest_questwalk.page.vocabulary import WINDOWS_LANGUAGES
+from pytest_questwalk.page.names import is_file_name
+from pytest_questwalk.page.phrases import Phrase
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
+from pytest_questwalk.page.vocabulary import OTHER_SHELL_LABELS
 
-OURS = re.compile(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )linux|ubuntu|debian|unix|posix|apt|everywhere)\b", re.I)
+OURS = re.compile(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )(?<!void )linux|ubuntu|debian|unix|posix|apt|bash)\b", re.I)
 OTHER = re.compile(
-    r"\b(?:(?i:mac ?os|os ?x|homebrew|powershell|fedora|centos|rhel|red ?hat|opensuse|alpine|amazon linux|freebsd)"
-    r"|Macs?|Arch|BSD|WSL2?|(?<![a-z]ing )(?<!Multiple )(?<!Two )Windows|(?<=\")(?:mac|win(?:dows)?)(?=\"))\b"
+    r"\b(?:(?i:mac ?os|os ?x|homebrew|powershell|fedora|centos|rhel|red ?hat|opensuse|alpine|amazon linux|freebsd"
+    r"|gentoo|nixos|void linux)|Macs?|Arch|BSD|WSL2?|Windows|^mac$|^win(?:dows)?$)\b"
 )
-ELSEWHERE = re.compile(r"\b(?:cloud|codespaces?|web|browser|docker|container|chromeos|android|ios)\b", re.I)
-LATER_OPTION = re.compile(
-    r"\W*(?:(?:option|alternative|method|approach|variant)\s+(?:[2-9]|[B-F]|two|three)\b"
-    r"|alternative(?:ly)?\b|or\b[ ,:])",
-    re.IGNORECASE,
+BEFORE_A_SYSTEM = re.compile(r"(?:\b(?:on|for|in|using|with|under|via|from|use|have) (?:a |the )?|[(:—–-] ?)$", re.I)
+AFTER_A_SYSTEM = Phrase(
+    r"^\W*$",
+    r"^ ?[(/,:&+—–\d-]",
+    r"^ (?:users?|only|systems?|linux|kingdom|path)",
+    r"^ (?:set ?up|install\w*|instructions|support|notes?)",
 )
-FIRST_CLAUSE = re.compile(r"(?:[^,.:;—–]|\.\w|, (?=[A-Z]|or |and )){0,80}")
-ADDRESSES_A_SYSTEM = re.compile(r"\W*(?:(?:and|or|but|then)\W+)?(?:on|for|if|in|using|with|under|from)\b", re.I)
-
-
-def other_system(text: str) -> str:
-    """The system that a label names, unless it names ours too."""
-    other = OTHER.search(text)
-    return other[0] if other and not OURS.search(text) else ""
+NOT_ONLY_THERE = Phrase("too|as well", r"(?<!can )also", "even", "both", "same", "except|unless|not|unlike|than")
+ELSEWHERE = Phrase("cloud|codespaces?", "web|browser", "docker|container")
+LATER_OPTION = Phrase(
+    r"^\W*(?:option|alternative|method|approach|variant) (?:[2-9]|[B-F]|two|three)",
+    r"^\W*alternative(?:ly)?",
+    r"^\W*or(?=[ ,:])",
+)
+CLAUSE_END = re.compile(r"[.;:—–](?!\w)|,(?! (?:[A-Z]|or |and ))")
 
 
 def addressed_system(text: str) -> str:
-    """The other system that a sentence or comment is for, going by how it opens or closes."""
+    """The other system that a label, comment or sentence is for. One that it merely mentions does not count."""
     if not OTHER.search(text):
         return ""
-    text = text.strip()
-    clause = FIRST_CLAUSE.match(text)
-    opening = clause[0] if clause else ""
-    is_label = len(opening.split()) <= 4 or ADDRESSES_A_SYSTEM.match(opening)
-    closing = re.search(r"(?:\b(?:on|for|using|with|via) [\w/ ]{3,25}|\([^()]{3,30}\))\W{0,4}$", text[-60:])
-    return (other_system(opening) if is_label else "") or (other_system(closing[0]) if closing else "")
+    clauses = [clause.strip(" *_") for clause in CLAUSE_END.split(text[-200:]) if clause.strip(" *_")]
+    for clause in dict.fromkeys(clauses[:1] + clauses[-1:]):
+        other = OTHER.search(clause)
+        if other and not OURS.search(clause) and not NOT_ONLY_THERE.found_in(clause) and _is_addressed(other):
+            return other[0]
+    return ""
 
 
-def windows_language(block: Block) -> PlannedStep | None:
-    if block.language in WINDOWS_LANGUAGES or block.language == "fish":
-        return block.step("none", f"{block.language} is another shell")
-    return None
+def _is_addressed(other: re.Match[str]) -> bool:
+    before, after = other.string[: other.start()], other.string[other.end() :]
+    if not re.search(r"[a-zA-Z]", before):
+        ambiguous = other[0] in ("Windows", "Arch") and not OTHER.search(after)
+        return bool(AFTER_A_SYSTEM.found_in(after)) or (not ambiguous and len(after.split()) <= 3)
+    opens = re.match(r"(?i)\W*+(?:(?:and|or|but|then) )?(?:on|for|if|in|using|with|under)\b", before)
+    return bool(BEFORE_A_SYSTEM.search(before[-20:]) and (opens or len(after.split()) <= 3)) or bool(
+        opens and len(before.split()) <= 6
+    )
+
+
+def other_shell(block: Block) -> PlannedStep | None:
+    """PowerShell, cmd or fish, by the block's label or its prompt."""
+    if block.label in OTHER_SHELL_LABELS:
+        return block.step("none", f"{block.label} is another shell")
+    return block.step("none", "typed in another shell", language="") if prompts.WINDOWS_PROMPT.match(block.text) else None
 
 
 def section_not_taken(block: Block) -> PlannedStep | None:
-    """A heading, tab or box for another system, or a second way to do the same."""
+    """A heading, tab or box for another system, or a second way to do the same. A second example is still tried."""
     for section in sorted((*block.sections, *block.boxes), key=lambda section: -section.line):
-        if "passed over" not in section.verdicts:
-            _choose_among(section.siblings)
-        if reason := section.verdicts["passed over"]:
-            return block.step("none", reason)
+        if section.passed_over is None:
+            _choose_among(section.siblings, block.page.names_systems)
+        if section.passed_over and not ("another way" in section.passed_over and _is_example(block)):
+            return _not_taken(block, section.passed_over)
         if OURS.search(section.title):
             break
     return None
 
 
 def lead_in_not_taken(block: Block) -> PlannedStep | None:
-    labels = [prose.text[:200] for prose in (*block.near[-3:-1], *block.parents) if len(prose.text.split()) <= 5]
-    for text in (block.sentence, block.lead, *reversed(labels)):
+    """The words before the block give it to another system, or offer it in place of the step before."""
+    labels = [prose.text[:200] for prose in (*block.near[-3:-1], *block.parents) if len(prose.text.split(None, 6)) <= 5]
+    for text in (block.code.title, block.sentence, block.lead[:200], *reversed(labels)):
         if system := addressed_system(text):
-            return block.step("none", f"for {system}")
+            return _not_taken(block, f"for {system}")
         if OURS.search(text):
             return None
-    if not block.new_section and LATER_OPTION.match(block.lead):
-        return block.step("none", "another way to do the step before")
+    if not block.new_section and not _is_example(block) and LATER_OPTION.found_in(block.lead[:200]):
+        return _not_taken(block, "another way to do the step before")
     return None
 
 
-def _choose_among(siblings: list[Section]) -> None:
+def _is_example(block: Block) -> bool:
+    is_file = block.code.title or block.prompt or block.is_shell
+    return not is_file and bool(block.session or (block.language and block.language.tool))
+
+
+def _not_taken(block: Block, reason: str) -> PlannedStep:
+    """What is for another system may be in its shell, whatever the label says."""
+    step = block.step("none", reason)
+    if block.prompt or block.session or (block.is_shell and re.search("(?i)windows|powershell", reason)):
+        step.language = ""
+    return step
+
+
+def passed_over(commands: list[PlannedCommand]) -> list[str]:
+    """For each command, why a comment above gives it to another reader.
+
+    Such a comment governs up to the next one. An empty line ends that, unless the next comment names a system too.
+    """
+    commented = [index for index, command in enumerate(commands) if command.shell and command.shell.comments]
+    reasons = [""] * len(commands)
+    for start, end in zip(commented, [*commented[1:], len(commands)], strict=False):
+        reason = _comment_reason(_comments(commands, start), first=start == 0)
+        paired = reason and any(OURS.search(text) or addressed_system(text) for text in _comments(commands, end))
+        for index in range(start, end if reason else start):
+            if index > start and not paired and is_set_off(commands, index):
+                break
+            reasons[index] = reason
+    return reasons
+
+
+def is_set_off(commands: list[PlannedCommand], index: int) -> bool:
+    """Whether there are other lines between a command and the one before."""
+    before = commands[index - 1]
+    shown = before.promise.text.count("\n") + 1 if before.promise else 0
+    return commands[index].line > before.line + before.text.count("\n") + shown + 1
+
+
+def _comments(commands: list[PlannedCommand], index: int) -> list[str]:
+    shell = commands[index].shell if index < len(commands) else None
+    return shell.comments if shell else []
+
+
+def _comment_reason(comments: list[str], *, first: bool) -> str:
+    for comment in reversed(comments):
+        if system := addressed_system(comment):
+            return f"for {system}"
+        if OURS.search(comment):
+            return ""
+    return "another way to do the same" if not first and LATER_OPTION.found_in(comments[-1]) else ""
+
+
+def _choose_among(siblings: list[Section], page_names_systems: bool) -> None:
     ours = [section for section in siblings if OURS.search(section.title) and not OTHER.search(section.title)]
     ours = ours or [section for section in siblings if OURS.search(section.title)]
     by_system = bool(ours) and any(OTHER.search(section.title) for section in siblings)
-    taken = next(iter(ours or [section for section in siblings if not other_system(section.title)]), None)
     for section in siblings:
-        title, reason = section.title, ""
-        if other_system(title) or (by_system and section not in ours and _names_a_place(title)):
-            reason = f"under “{title.strip(chr(34))}”, which is for another system"
-        elif (section.is_tab and section is not taken) or (section is not siblings[0] and LATER_OPTION.match(title)):
-            reason = "" if section is taken else f"“{title.strip(chr(34))}” is another way to do the same"
-        section.verdicts["passed over"] = reason
-
-
-def _names_a_place(title: str) -> bool:
-    return len(title.split()) <= 7 and bool(OTHER.search(title) or ELSEWHERE.search(title))
+        title = section.title
+        named = (page_names_systems or section.is_tab or title != "Windows") and addressed_system(title)
+        is_place = by_system and len(title.split()) <= 7 and (OTHER.search(title) or ELSEWHERE.found_in(title))
+        other = named or (is_place and not (OURS.search(title) and section in ours[:50]))
+        section.passed_over = f"under “{title}”, which is for another system" if other else ""
+    taken = next(iter(ours or [section for section in siblings if not section.passed_over]), None)
+    for section in siblings:
+        later_tab = section.is_tab and not is_file_name(section.title, any_suffix=True)
+        later = later_tab or (section is not siblings[0] and LATER_OPTION.found_in(section.title))
+        if later and section is not taken and not section.passed_over:
+            section.passed_over = f"“{section.title}” is another way to do the same"

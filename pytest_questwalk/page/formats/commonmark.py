@@ -1,60 +1,33 @@
-"""Reads CommonMark into the four things that planning needs, each with its true line."""
+"""Reads CommonMark into nodes, each with its true line."""
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import pyromark
+
+from pytest_questwalk.page.document import Code, Comment, Heading, Node, Prose
 
 OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS
 COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 INLINE_TAGS = frozenset({"Emphasis", "Link", "Image", "Strikethrough"})
 
 
-@dataclass(slots=True)
-class Heading:
-    line: int
-    level: int
-    text: str
+class Fence(NamedTuple):
+    """An indented block has no marker."""
+
+    info: str = ""
+    marker: str = ""
+    closed: bool = True
 
 
-@dataclass(slots=True)
-class Prose:
-    """A paragraph or list item, with code spans in backticks and bold text in `**`; other markup is gone."""
-
-    line: int
-    last: int
-    text: str
-    depth: int
-    """How many list items it is inside."""
-    listed: bool = False
-    """In a checklist or table: something to know, not something to do."""
+type ReadBlock = Callable[[Code, Fence], list[Node]]
 
 
-@dataclass(slots=True)
-class Comment:
-    line: int
-    last: int
-    text: str
-
-
-@dataclass(slots=True)
-class Fence:
-    line: int
-    last: int
-    info: str
-    text: str
-    marker: str
-    closed: bool
-    depth: int
-
-
-Node = Heading | Prose | Comment | Fence
-
-
-def read(text: str) -> list[Node]:
-    return _Reader(text).read()
+def read(text: str, first_line: int, read_block: ReadBlock) -> list[Node]:
+    """`read_block` says what each code block stands for."""
+    return _Reader(text, first_line, read_block).read()
 
 
 def _variant(event: Any) -> tuple[str, Any]:
@@ -63,8 +36,8 @@ def _variant(event: Any) -> tuple[str, Any]:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, first_line: int, read_block: ReadBlock) -> None:
+        self._text, self._first_line, self._read_block = text, first_line, read_block
         self._bytes = text.encode()  # the parser's offsets count bytes
         self._line_ends = [match.start() for match in re.finditer(b"\n", self._bytes)]
         self._nodes: list[Node] = []
@@ -92,7 +65,7 @@ class _Reader:
         return self._nodes
 
     def _line(self, offset: int) -> int:
-        return bisect_left(self._line_ends, offset) + 1
+        return bisect_left(self._line_ends, offset) + self._first_line
 
     def _add(self, text: str, span: dict[str, int]) -> None:
         if not self._parts:
@@ -111,7 +84,7 @@ class _Reader:
         elif tag == "Heading" and not opening:
             self._nodes.append(Heading(self._line(span["start"]), int(detail[1]), self._take().replace("**", "")))
         elif tag == "CodeBlock" and not opening:
-            self._fence(self._take(), span)
+            self._code(self._take(), span)
         elif tag == "HtmlBlock" and not opening:
             self._comments(self._take(), span["start"])
         elif tag not in INLINE_TAGS:
@@ -135,11 +108,12 @@ class _Reader:
             line, seen = line + html.count("\n", seen, comment.start()), comment.start()
             self._nodes.append(Comment(line, line + comment[0].count("\n"), comment[1]))
 
-    def _fence(self, text: str, span: dict[str, int]) -> None:
-        if self._info is None:  # an indented block has no language, so nothing says that it is to be run
-            return
-        first, last = self._line(span["start"]), self._line(span["end"] - 1)
-        opening = self._bytes[span["start"] : span["start"] + 256].decode(errors="ignore").lstrip()
-        marker = opening[: len(opening) - len(opening.lstrip(opening[0]))]
-        held = text.count("\n") + (not text.endswith("\n") and bool(text))
-        self._nodes.append(Fence(first, last, self._info, text, marker, last - first > held, self._depth))
+    def _code(self, text: str, span: dict[str, int]) -> None:
+        line, last = self._line(span["start"]), self._line(span["end"] - 1)
+        fence = Fence()
+        if self._info is not None:
+            opening = self._bytes[span["start"] : span["start"] + 256].decode(errors="ignore").lstrip()
+            held = text.count("\n") + (not text.endswith("\n") and bool(text))
+            fence = Fence(self._info, opening[: len(opening) - len(opening.lstrip(opening[0]))], last - line > held)
+        code = Code(line=line, last=last, first=line + bool(fence.marker), text=text, depth=self._depth)
+        self._nodes += self._read_block(code, fence)

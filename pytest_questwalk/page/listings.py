@@ -1,0 +1,94 @@
+"""What a block's own text says about the file that it could be."""
+
+import re
+
+from pytest_questwalk import languages
+from pytest_questwalk.page import merging
+from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.names import basename, is_file_name
+from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, OUTPUT_LABELS
+
+SHEBANG = re.compile(r"(?:[ \t]*+(?:#(?!!).*+)?\n){0,3}#! ?(?:\S*/env ++(?:-S ++)?)?(?!\[)(\S++)")
+PATH_COMMENT = re.compile(
+    r"[ \t]*+(?:#++|//|--|/\*|<!--|;|\{%-? comment -?%\})[ \t]*+"
+    r"(?:(?P<verb>(?:file(?:name)?|path|save(?: this)?(?: as| to| in)?|create|example|in|add to|update|edit)\b)"
+    r":?[ \t]*+)?"
+    r"`?(?P<path>[^\s`:,]++)`?(?P<rest>.*)",
+    re.IGNORECASE,
+)
+AFTER_THE_PATH = re.compile(r"\W{0,3}$|\s*+[-—–:(|*]|\s{2}|.*(?:-->|\*/)")
+TOP_LEVEL_ACTION = re.compile(r"^(?:(?:await )?[\w.]++\(|(?:for|if|with|while|puts) )", re.MULTILINE)
+# Labels and suffixes that pages use for each other.
+KINDS = {
+    **dict.fromkeys(("markdown", "md", "mdx"), "markdown"),
+    **dict.fromkeys(("html", "htm", "erb"), "html"),
+    **dict.fromkeys(("css", "scss"), "css"),
+    **dict.fromkeys(("javascript", "jsx", "typescript", "tsx"), "javascript"),
+    **dict.fromkeys(("json", "jsonc", "json5"), "json"),
+}
+ANY_FILE_LABELS = OUTPUT_LABELS | {"diff", "liquid", "jinja"}
+
+
+def interpreter(text: str) -> str:
+    """The program on a script's `#!` line."""
+    found = SHEBANG.match(text)
+    return found[1] if found else ""
+
+
+def path_comment(block: Block) -> re.Match[str] | None:
+    for line in block.lines[: 3 if block.text.startswith("#!") else 2]:
+        label = PATH_COMMENT.match(line[:300])
+        if label and is_file_name(label["path"]) and suits(block, label["path"]):
+            return label if AFTER_THE_PATH.match(label["rest"]) else None
+        if line.strip() and not line.startswith(("#", "---", "<?", "<!")):
+            break
+    return None
+
+
+def suits(block: Block, path: str) -> bool:
+    """Whether a file of that name could hold the block's language."""
+    if block.is_plain or block.label in ANY_FILE_LABELS:
+        return True
+    of_file, suffix = languages.by_file(path), basename(path)[1:].rpartition(".")[1:]
+    file_kind = KINDS.get(of_file.name, of_file.name) if of_file else KINDS.get(suffix[1].lower(), "")
+    block_kind = KINDS.get(block.language.name, block.language.name) if block.language else KINDS.get(block.label, "")
+    if not file_kind:
+        return not block_kind or block.is_shell or not suffix[0]
+    return file_kind == block_kind or (not block_kind and file_kind in ("html", "css"))
+
+
+def is_commands(block: Block, path: str) -> bool:
+    """Whether the block is commands about the file rather than its content."""
+    if block.prompt:
+        return True
+    if interpreter(block.text) or not (block.is_shell or block.is_plain):
+        return False
+    shells = [command.shell for command in block.commands if command.shell]
+    if any(basename(path) in map(basename, shell.words) for shell in shells):
+        return block.is_shell or not KNOWN_TOOLS.isdisjoint(shells[0].programs)
+    holds_shell = languages.by_file(path) is block.language or re.search(r"shrc$|/hooks/|bin/", path)
+    return block.is_shell and not holds_shell and any(KNOWN_TOOLS.intersection(shell.programs) for shell in shells)
+
+
+def stands_alone(block: Block) -> bool:
+    """Whether the code does something, and takes no name from elsewhere."""
+    language = block.language
+    if not language or block.session or not language.can_try(block.text) or merging.is_elided(block.text):
+        return False
+    if language.is_program(block.text):
+        return True
+    return bool(TOP_LEVEL_ACTION.search(block.text)) and not merging.names(block.text, language)[0]
+
+
+def is_read_later(block: Block, path: str) -> bool:
+    """Whether one of the next blocks hands the file to a program, which would trip over a pasted label."""
+    name = basename(path)
+    following = block.next
+    for _ in range(3):
+        commands = following.commands if following and following.is_shell and "<<" not in following.text else []
+        for shell in filter(None, (command.shell for command in commands)):
+            reads = any(program == "jq" or languages.by_interpreter(program) for program in shell.programs)
+            if (reads and name in shell.text) or (name == "package.json" and "npm" in shell.programs):
+                return True
+        following = following.next if following else None
+    return False

@@ -1,0 +1,81 @@
+"""Output that a block promises in its comments: `print(n)  # => 2`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pytest_questwalk.page.steps import PlannedCommand, Promise
+
+ARROW = re.compile(r" ?(?:=>|-{1,2}>|→|⇒)\s*+|> ?")
+SAYS = re.compile(r"\s*+(?:prints?|logs|outputs?|returns|result)(?::\s*+|\s++|$)", re.IGNORECASE)
+LITERAL = re.compile(
+    r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""
+    r"|\[.*\]|\{.*\}|\([\d'\"].*,.*\)"
+)
+NO_VALUE = frozenset({"None", "undefined", "nil"})
+PRINTS = re.compile(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
+ASSIGNS = re.compile(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
+MAX_LINE = 500
+
+
+class _Value(NamedTuple):
+    row: int
+    text: str
+    is_plain: bool
+    """It cannot be a remark in words."""
+    printed: bool
+
+
+def add_promise(command: PlannedCommand, lines: list[str], marker: str) -> None:
+    """`lines` start at the command's own. Only top-level statements count: a function's body may never run."""
+    values = list(_values(lines, marker, in_shell=command.shell is not None))
+    plain = [value for value in values if value.is_plain]
+    if not (values := plain or values):
+        return
+    by_row = {value.row: value.text for value in values}
+    text = "\n".join(by_row.get(row, "") for row in range(values[0].row, values[-1].row + 1))
+    if text.strip():
+        command.promise = Promise(text, command.line + values[0].row, "firm" if plain else "likely", in_comment=True)
+        command.shown = frozenset(command.line + value.row for value in values if not value.printed)
+
+
+def _values(lines: list[str], marker: str, *, in_shell: bool) -> Iterator[_Value]:
+    statement, listing = "", None
+    for row, line in enumerate(lines):
+        code, comment = _parted(line, marker)
+        if code or comment is None:
+            listing = None
+            statement = statement if code[:1] in (")", "]", "}") else code
+        if comment is None or not statement or statement[0].isspace() or len(line) > MAX_LINE:
+            continue
+        if listing:
+            yield _Value(row, comment.removeprefix(">").strip(), listing.is_plain, listing.printed)
+        elif value := _value(row, comment, statement, in_shell):
+            yield value
+            listing = value if not value.text or value.text.endswith(("[", "{", ",")) or comment[0] == ">" else None
+        elif not code:
+            statement = ""
+
+
+def _parted(line: str, marker: str) -> tuple[str, str | None]:
+    if line.startswith(marker):
+        return "", line[len(marker) :]
+    code, found, comment = line.partition(f" {marker}")
+    in_string = code.count('"') % 2 or code.count("'") % 2 or code.count("`") % 2
+    return (code.rstrip(), comment) if found and not in_string else (line, None)
+
+
+def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | None:
+    prints = bool(PRINTS.match(statement))
+    arrow = ARROW.match(comment)
+    lead = arrow or SAYS.match(comment)
+    text = comment[lead.end() if lead else 0 :].strip().removesuffix(";")
+    literal = LITERAL.fullmatch(text)
+    if not lead and (not literal or (in_shell and not prints) or ASSIGNS.match(statement)):
+        return None
+    if not prints and (text in NO_VALUE or statement.endswith((":", "{")) or (in_shell and ASSIGNS.match(statement))):
+        return None
+    if literal and prints and literal["quote"]:
+        text = literal["quoted"]
+    is_plain = bool(literal and (lead or prints)) or bool(prints and arrow and len(text.split()) == 1)
+    return _Value(row, text, is_plain, prints or in_shell)

@@ -1,0 +1,88 @@
+"""Blocks that are typed at the shell."""
+
+from itertools import pairwise
+
+from pytest_questwalk.languages.shell_syntax import unwrapped
+from pytest_questwalk.page import remarks
+from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.rules import commands
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
+from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, PLAIN_LABELS, is_shell
+
+
+def transcript(block: Block) -> PlannedStep | None:
+    """Commands after a prompt, under any label, each with its output."""
+    return _step(block, "a transcript") if block.prompt and block.commands else None
+
+
+def shell(block: Block) -> PlannedStep | None:
+    """Commands under a shell's label."""
+    if not block.is_shell:
+        return None
+    return _step(block, "shell commands") if block.commands else block.step("none", "only comments")
+
+
+def unlabelled_commands(block: Block) -> PlannedStep | None:
+    """A block without a label in which every line starts with a well-known program, or one that the page has run."""
+    if block.label or not block.is_plain or not block.commands:
+        return None
+    if not all(_is_known(command, block.page.programs) for command in block.commands):
+        return None
+    return _step(block, "every line is a command")
+
+
+def may_be_commands(step: PlannedStep) -> bool:
+    return step.rule not in ("output", "pasted-text") and (step.language in PLAIN_LABELS or is_shell(step.language))
+
+
+def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:
+    if not command.shell or not command.shell.programs:
+        return False
+    program = command.shell.programs[0]
+    is_code = command.text.partition(" ")[2].startswith(("= ", ":")) or command.text.startswith(f"{program}(")
+    return (program in KNOWN_TOOLS or program in run_before or program.startswith("./")) and not is_code
+
+
+def _step(block: Block, reason: str) -> PlannedStep:
+    found = block.commands
+    commands.mark(found, prompted=bool(block.prompt), variables=block.page.variables)
+    if sum(command.rule == "not-a-command" for command in found) * 2 > len(found) and found[0].skip:
+        return block.step("none", "most of its lines are not commands", language="")
+    _fill_editors(block)
+    _add_promises_in_comments(block)
+    for command in found:
+        _remember(command, block)
+    step = block.step("run", reason, commands=found, language=block.label if block.is_shell else "bash")
+    if all(command.skip for command in found):
+        step.action, step.reason = "none", found[0].skip
+        step.language = "" if block.prompt or found[0].rule in commands.NO_SHELL else step.language
+    return step
+
+
+def _remember(command: PlannedCommand, block: Block) -> None:
+    call = command.shell.calls[0] if command.shell and command.shell.calls and not command.skip else []
+    block.page.programs.update(call[:1])
+    if call[:1] == ["sqlite3"] and len(call) > 1 and not call[1].startswith("-"):
+        block.page.openers["sql"] = f"sqlite3 {call[1]}"
+
+
+def _add_promises_in_comments(block: Block) -> None:
+    starts = [command.line - block.code.first for command in block.commands] if "#" in block.text else []
+    for command, (start, end) in zip(block.commands, pairwise([*starts, len(block.lines)]), strict=False):
+        if not command.promise and not block.prompt and "\n" not in command.text:
+            remarks.add_promise(command, block.lines[start:end], "#")
+
+
+def _fill_editors(block: Block) -> None:
+    """`nano f` and then `cat f` with its output: that output is what was typed."""
+    found = block.commands
+    for editor, reader in pairwise(found):
+        calls = [*map(unwrapped, reader.shell.calls)] if editor.rule == "editor" and reader.shell else []
+        if calls != [["cat", editor.needs]]:
+            continue
+        shown = reader.promise.text + "\n" if reader.promise else None
+        following = block.next
+        if shown is None and reader is found[-1] and following and not following.between and not following.new_section:
+            shown = None if following.is_shell else following.text
+        if shown is not None:
+            editor.types, editor.stuck = shown, ""

@@ -1,0 +1,115 @@
+"""Reads what is typed at an interpreter's own prompt, and what it answers."""
+
+import re
+from typing import NamedTuple
+
+from pytest_questwalk.page.steps import PlannedCommand, Promise
+
+
+class Shape(NamedTuple):
+    language: str
+    entry: str
+    more: str
+    """The prompt for an entry's further lines."""
+    answer: str = ""
+    """What stands before a value."""
+    unmistakable: bool = True
+    """It needs no label to be known."""
+    comparable: bool = True
+    """Our interpreter lays its answers out as this one does."""
+
+
+SHAPES = (
+    Shape("python", r">>>", r"\.\.\."),
+    Shape("python", r"In \[\d*+\]:", r"\.{3,}+:", r"Out\[\d*+\]: ?"),
+    Shape("javascript", r">", r"\.\.\.|\|", r"< ", unmistakable=False),
+    Shape("typescript", r">", r"\.\.\.|\|", unmistakable=False),
+    Shape("ruby", r"irb\(\w++\):[\d:]++>", r"irb\(\w++\):[\d:]++[*\"']", r"=> "),
+    Shape("ruby", r">>", r"\?>", r"=> ", unmistakable=False),
+    Shape("sql", r"sqlite>", r"\.\.\.>", comparable=False),
+    Shape("sql", r"\w*+=[#>]|mysql>|>", r"\w*+[-(][#>]", unmistakable=False, comparable=False),
+)
+LEAVES = re.compile(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$")
+GOES_ON = re.compile(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
+
+
+def shape_of(lines: list[str], language: str) -> Shape | None:
+    """`language` is empty where the label names none. Under a label, plain code may come before the first prompt."""
+    first = next((line.lstrip() for line in lines if line.strip() and not line.startswith(("#", "//"))), "")
+    for shape in SHAPES:
+        if shape.language == language or (shape.unmistakable and not language):
+            entry = re.compile(rf"(?:{shape.entry}) ")
+            if entry.match(first) or (language and shape.unmistakable and _prompts_outside_strings(lines, entry)):
+                return shape
+    return None
+
+
+def _prompts_outside_strings(lines: list[str], entry: re.Pattern[str]) -> bool:
+    row = next((row for row, line in enumerate(lines) if entry.match(line)), 0)
+    return row > 0 and not _in_long_string("\n".join(lines[:row]))
+
+
+def entries(lines: list[str], first_line: int, shape: Shape) -> list[PlannedCommand]:
+    prompt = re.compile(rf"[ \t]*+(?:(?P<entry>{shape.entry})|{shape.more})(?: |$)")
+    found: list[tuple[int, list[str], list[str]]] = []
+    for line_number, line in enumerate(lines, first_line):
+        mark = prompt.match(line)
+        text = line[mark.end() :] if mark else line
+        if not found:
+            found.append((line_number, [text], []))
+        elif _continues(*found[-1][1:], mark, text, prompted=bool(prompt.match(lines[found[-1][0] - first_line]))):
+            found[-1][1].append(text)
+        elif mark and mark["entry"]:
+            found.append((line_number, [text], []))
+        else:
+            found[-1][2].append(line)
+    return [
+        _command(line, typed, shown, shape)
+        for line, typed, shown in found
+        if any(row.strip() and not row.lstrip().startswith(("#", "//")) for row in typed)
+    ]
+
+
+def _continues(typed: list[str], shown: list[str], mark: re.Match[str] | None, text: str, *, prompted: bool) -> bool:
+    """People also paste further lines with no prompt, or with the first line's."""
+    if shown:
+        return False
+    if mark and not mark["entry"]:
+        return True
+    last = typed[-1].partition("  #")[0].rstrip()
+    is_open = last.endswith((":", ",", "(", "[", "{", "\\")) or last.startswith("@")
+    if is_open and not last.startswith("#"):
+        return True
+    if mark:
+        return bool(GOES_ON.match(text)) and (len(typed) > 1 or not text[0].isspace())
+    return not prompted or _in_long_string("\n".join(typed[-50:])) or (len(typed) > 1 and _is_unclosed(typed, text))
+
+
+def _is_unclosed(typed: list[str], text: str) -> bool:
+    recent = "".join(typed[-50:])
+    return bool(GOES_ON.match(text)) and sum(map(recent.count, "([{")) > sum(map(recent.count, ")]}"))
+
+
+def _in_long_string(text: str) -> bool:
+    return bool(text.count('"""') % 2 or text.count("'''") % 2)
+
+
+def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> PlannedCommand:
+    command = PlannedCommand(text="\n".join(typed).rstrip(), line=line)
+    flags = command.text.partition("doctest:")[2]
+    if len(typed) == 1:
+        command.text = command.text.lstrip()
+    if "+SKIP" in flags:
+        command.rule, command.skip = "skipped-by-author", "the author marks it with +SKIP"
+    elif LEAVES.match(command.text):
+        command.rule, command.skip = "leaves-the-prompt", "it leaves the prompt"
+    elif shape.entry.startswith("In") and (command.text[0] in "%!" or command.text.endswith("?")):
+        command.rule, command.skip = "magic", "only IPython knows it"
+    while shown and (not shown[-1].strip() or shown[-1].startswith(("# ", "// ")) or shown[-1] == "undefined"):
+        shown.pop()
+    if shown:
+        text = re.sub(rf"(?m)^(?:{shape.answer}|<BLANKLINE>$)" if shape.answer else "<BLANKLINE>", "", "\n".join(shown))
+        if "+IGNORE_EXCEPTION_DETAIL" in flags:
+            text = re.sub(r"(?m)^(?:\w++\.)*+(\w++): (?s:.*)", r"\1: ...", text)
+        command.promise = Promise(text, line + len(typed), "firm" if shape.comparable else "sample")
+    return command
