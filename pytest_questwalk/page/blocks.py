@@ -69,6 +69,7 @@ class Block:
         self.parents: list[Prose] = []
         """The list items that it is nested in."""
         self.new_section = False
+        self.new_tab = False
         self.after = ""
         self.directives: dict[str, Directive] = {}
         self.setups: list[Directive] = []
@@ -175,6 +176,7 @@ class _Reader:
         block = self.block(code)
         if self.blocks:
             self.blocks[-1].next = block
+            block.new_tab = any(box.is_tab and box not in self.blocks[-1].boxes for box in block.boxes)
         self.blocks.append(block)
 
     def block(self, code: Code) -> Block:
@@ -206,6 +208,8 @@ class _Reader:
     def _section_of(self, box: Box) -> Section:
         if box not in self._boxes:
             siblings: list[Section] = []
-            siblings += [Section(each.label[:MAX_SENTENCE], 0, siblings, each.is_tab, each.first) for each in box.beside]
+            siblings += [
+                Section(each.label[:MAX_SENTENCE], 0, siblings, each.is_tab, each.first) for each in box.beside
+            ]
             self._boxes.update(zip(box.beside, siblings, strict=True))
         return self._boxes[box]

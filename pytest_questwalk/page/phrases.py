@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 MAX_SENTENCE = 400
+WORD_EDGE = r"(?!(?<=\w)\w)"
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\**+\s++(?=[A-Z*(`])")
 
 
@@ -15,7 +16,7 @@ class Phrase:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<!\w)(?:{'|'.join(self.ways)})(?!(?<=\w)\w)", re.IGNORECASE)
+        return re.compile(f"{WORD_EDGE}(?:{'|'.join(self.ways)}){WORD_EDGE}", re.IGNORECASE)
 
     def found_in(self, text: str) -> re.Match[str] | None:
         """Only the end of a long text is looked at."""

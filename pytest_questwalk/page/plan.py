@@ -9,7 +9,17 @@ from pytest_questwalk.page import formats, genre, transcript
 from pytest_questwalk.page.blocks import Block, Rule, read_blocks, rule_name
 from pytest_questwalk.page.document import Document, Heading, Prose
 from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.rules import authors, examples, failures, files, illustrations, outputs, prose, shell, systems
+from pytest_questwalk.page.rules import (
+    authors,
+    examples,
+    failures,
+    files,
+    illustrations,
+    outputs,
+    prose,
+    shell,
+    systems,
+)
 from pytest_questwalk.page.steps import HandWork, Plan, PlannedStep
 
 # The first rule that answers decides. A block that shows the output of a step is recognised between the two lists.
@@ -22,7 +32,6 @@ BEFORE_OUTPUT: tuple[Rule, ...] = (
     files.typed_into_editor,
 )
 AFTER_OUTPUT: tuple[Rule, ...] = (
-    outputs.output,
     systems.other_shell,
     systems.section_not_taken,
     systems.lead_in_not_taken,
@@ -35,6 +44,7 @@ AFTER_OUTPUT: tuple[Rule, ...] = (
     files.path_comment,
     files.named_nearby,
     files.named_further_up,
+    outputs.output,
     files.named_by_next_command,
     illustrations.conflict_markers,
     shell.transcript,
@@ -152,4 +162,6 @@ def _left_out(step: PlannedStep) -> list[HandWork]:
         return [HandWork(line, "the page shows a change to make by hand", names_in(step.text), edits=True)]
     if step.action != "none" or step.stuck or not (step.path or shell.may_be_commands(step)):
         return []
-    return [HandWork(line, f"line {line} was left out ({step.reason})", names_in(step.path or step.text), left_out=True)]
+    return [
+        HandWork(line, f"line {line} was left out ({step.reason})", names_in(step.path or step.text), left_out=True)
+    ]

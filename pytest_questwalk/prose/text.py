@@ -5,12 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-lazy import pyromark
-
 from pytest_questwalk import frontmatter
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.git import git
-lazy from pytest_questwalk.page.dialects import to_commonmark
+lazy from pytest_questwalk.page import formats
 
 SUFFIXES = (".md", ".markdown")
 TOML_FRONT_MATTER = re.compile(r"\s*^\+\+\+[ \t]*\n.*?^\+\+\+[ \t]*$\n?", re.DOTALL | re.MULTILINE)
@@ -103,12 +101,9 @@ def _blank(found: re.Match[str]) -> str:
 
 def _indented_code(text: str) -> Iterator[int]:
     """Only a parser can tell indented code from the text of a list item."""
-    markdown = to_commonmark(text)
-    source, line, position = markdown.encode(), 0, 0
-    for event, span in pyromark.events_with_range(markdown):
-        if event == {"Start": {"CodeBlock": "Indented"}}:
-            line, position = line + source.count(b"\n", position, span["start"]), span["start"]
-            yield from range(line, line + source.count(b"\n", position, span["end"] - 1) + 1)
+    for code in formats.read(text, "").code:
+        if code.first == code.line:
+            yield from range(code.line - 1, code.last)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -10,7 +10,7 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import MAX_PAGE_BYTES, page_name, read_page, text_hash
 from pytest_questwalk.page import formats
 from pytest_questwalk.page.document import Code, Comment, Document, Heading, Include, Node, Origin
-from pytest_questwalk.site.ignored import is_ignored
+from pytest_questwalk.site.ignored import Ignores
 from pytest_questwalk.site.pages import repository_of
 from pytest_questwalk.site.slices import MissingPartError, Rows, wanted_rows
 
@@ -31,6 +31,7 @@ class _Resolver:
     def __init__(self, document: Document, page: Path, root: Path) -> None:
         self._document, self._page, self._root = document, page, root
         self._repository = repository_of(page)
+        self._ignores = Ignores(self._repository)
         self._read = cache(self._read_file)
         self._left = MAX_INCLUDED
 
@@ -126,7 +127,7 @@ class _Resolver:
 
     def _read_file(self, file: Path) -> str:
         name = self._name(file)
-        if is_ignored(file, self._repository):
+        if self._ignores.covers(file):
             raise _UnresolvedError(f"the included file {name} is one that git ignores")
         try:
             text = read_page(file)

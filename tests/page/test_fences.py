@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import decode
-from pytest_questwalk.page import markdown
+from pytest_questwalk.page import formats
 from pytest_questwalk.page.plan import plan_page
 from tests.support import needs
 
@@ -41,17 +41,13 @@ def test_a_fence_is_found_on_its_true_lines_wherever_it_stands(parts, newline):
     ]
 
 
-INDENTED_FROM = {134: 0, 280: 1}  # the HTML does not tell an indented block from a fenced one
-
-
 def test_the_specs_examples():
     examples = json.loads(needs.shared("corpus/commonmark/fences.json").read_text(encoding="utf-8"))
     for example in examples:
-        found = [node for node in markdown.read(example["markdown"]) if isinstance(node, markdown.Fence)]
+        found = formats.read(example["markdown"], "a.md").code
         blocks = re.findall(r'<pre><code(?: class="language-(.*?)")?>(.*?)</code>', example["html"], re.DOTALL)
         wanted = [(html.unescape(language), html.unescape(text)) for language, text in blocks]
-        wanted = wanted[: INDENTED_FROM.get(example["example"])]
-        assert [(fence.info.partition(" ")[0], fence.text) for fence in found] == wanted, example
+        assert [(fence.language, fence.text) for fence in found] == wanted, example
 
 
 PIECES = [

@@ -8,7 +8,9 @@ from pytest_questwalk.page.formats import MAX_DEPTH, includes
 lazy from pytest_questwalk.page.formats import sphinx
 
 LIQUID_RAW = re.compile(r"\{%-?[ \t]*+(?:end)?raw[ \t]*+-?%\}")
-HIGHLIGHT = re.compile(r"\{(?:%-?|\{<) *+(?:highlight ++(\w++)[^%>\n]{0,200}+|(?:end|/ ?)highlight *+-?)(?:%|>\})\} *+$")
+HIGHLIGHT = re.compile(
+    r"\{(?:%-?|\{<) *+(?:highlight ++(\w++)[^%>\n]{0,200}+|(?:end|/ ?)highlight *+-?)(?:%|>\})\} *+$"
+)
 FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(`{3,}+(?=[^`]*+$)|~{3,}+)(.*)")
 OUR_FENCE = "~~~~~~"
 INDENTED_BOX = re.compile(r"( *+)(?:!!!|\?\?\?\+?|===[+!]?) ++([\w\"].*)")

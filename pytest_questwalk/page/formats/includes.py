@@ -26,7 +26,9 @@ def imported(target: str, line: int) -> Include:
     """remark-code-import: `file=./a.js#L3-L6` on an empty fence."""
     path, _, part = target.partition("#")
     folders = FROM_THE_ROOT if path.startswith("<rootDir>") else ()
-    return Include(line=line, path=path.removeprefix("<rootDir>/"), folders=folders, ranges=ranges(part.replace("L", "")))
+    return Include(
+        line=line, path=path.removeprefix("<rootDir>/"), folders=folders, ranges=ranges(part.replace("L", ""))
+    )
 
 
 def _with_part(path: str, part: str, line: int, folders: tuple[str, ...] = ()) -> Include:

@@ -33,8 +33,8 @@ class _Output(Struct):
     ename: str = ""
 
 
-class _CellMetadata(Struct):
-    tags: list[str] = []
+class _CellMetadata(Struct, frozen=True):
+    tags: tuple[str, ...] = ()
 
 
 class _Cell(Struct):

@@ -20,7 +20,9 @@ OPTIONAL_PART = re.compile(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
 USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})
-PROGRAM_NAME = re.compile(r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A)
+PROGRAM_NAME = re.compile(
+    r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A
+)
 EXERCISE_BLANK = re.compile(r"(?<!\S)(?:_{3,}+|\?{3,}+)(?!\S)")
 ASKS_FOR_ANSWER = Phrase(r"(?:answer|solution|code|command)s? here")
 HAND_EDIT = Phrase(
@@ -177,7 +179,9 @@ def _is_no_command(shell: Statement, variables: frozenset[str], after_output: bo
     if re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", first) or "\\" in first or first.startswith(("!", "^")):
         return False
     is_sentence = shell.text.endswith((".", ":", "!")) or (len(rest) > 4 and " -" not in shell.text)
-    slip = _is_scrambled_program(first) or (len(first) == 1 and first.isalnum() and second in vocabulary.COMMON_PROGRAMS)
+    slip = _is_scrambled_program(first) or (
+        len(first) == 1 and first.isalnum() and second in vocabulary.COMMON_PROGRAMS
+    )
     return after_output or is_sentence or not slip
 
 
@@ -189,10 +193,14 @@ def _is_scrambled_program(word: str) -> bool:
 
 def _hand_work(line: int, shell: Statement) -> HandWork | None:
     """A comment like "edit the file" asks for work only if the command under it does not do that work."""
-    asks = next((text for text in shell.comments[-5:] if HAND_EDIT.found_in(text) or _changes_a_file(text, shell)), None)
+    asks = next(
+        (text for text in shell.comments[-5:] if HAND_EDIT.found_in(text) or _changes_a_file(text, shell)), None
+    )
     if not asks or (asks == shell.comments[-1] and (shell.redirected or "sed" in shell.programs)):
         return None
-    return HandWork(line - 1, f"a comment asks for a hand edit: “{asks[:60]}”", names_in(" ".join(shell.comments)), True)
+    return HandWork(
+        line - 1, f"a comment asks for a hand edit: “{asks[:60]}”", names_in(" ".join(shell.comments)), True
+    )
 
 
 def _changes_a_file(comment: str, shell: Statement) -> bool:

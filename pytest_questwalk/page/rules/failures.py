@@ -7,7 +7,7 @@ from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.phrases import Phrase, sentences
 
 STATES_FAILURE = Phrase(
-    r"(?:should|will|would|must|it|this|that|which|following)(?: \w+){0,2} (?:fails?|refuses?|complains?|crash(?:es)?)",
+    r"(?:should|will|would|must|it|this|that|which|following)(?: \w+){0,2} (?:fails?|refuses?|complains?|conflicts?|crash(?:es)?)",
     r"(?:is|be|gets?) (?:refused|rejected|denied|blocked)",
     r"(?:gets?|see|gives?(?: us| you)?|throws?|raises?|prints?|produces?|causes?|reports?|results? in|is)"
     r" an? (?:[\w`]+ ){0,2}`?(?:\w*error|conflict|failure|\w*exception)",
@@ -17,7 +17,7 @@ STATES_FAILURE = Phrase(
     r"exits? (?:with )?(?:code |status )?(?:[1-9]|non-?zero)",
     r"(?:watch|see) (?:it|them) (?:fail|go red)",
 )
-HEDGE = Phrase(r"if(?! we| you (?:try|run|do))", "unless", "without", "otherwise", "may", "might", "to (?:avoid|fix)")
+HEDGE = Phrase(r"if(?! we| you (?:try|run))", "unless", "without", "otherwise|, or", "may", "might", "to (?:avoid|fix)")
 REMARKS_FAILURE = re.compile(
     r"(?:^|[-—→>(:] ?)(?:error|fatal|fail(?:s|ed|ure)?|conflict|refused|rejected|❌|✗|false|no (?:match|output))"
     r"(?!\w| handl)|permission denied|not found|no such file",

@@ -109,7 +109,11 @@ def named_by_next_command(block: Block) -> PlannedStep | None:
         return None
     path = next(filter(None, (_file_run_by(command, block) for command in following.commands[:3])), None)
     earlier = block.page.saved.get(basename(path or ""))
-    if not path or (following.new_section and earlier) or not (_is_script(block) or listings.stands_alone(block)):
+    if (
+        not path
+        or (following.new_section and (earlier or len(following.between) > 2))
+        or not (_is_script(block) or listings.stands_alone(block))
+    ):
         return None
     if any(path in command.shell.redirected for command in following.commands if command.shell):
         return None
@@ -134,7 +138,9 @@ def unnamed_script(block: Block) -> PlannedStep | None:
         return None
     if not language or merging.is_elided(block.text):
         return block.step("none", "a script that the page does not name", language="")
-    return block.step("check", "a script that the page does not name", language=language.name, content=block.text, whole=True)
+    return block.step(
+        "check", "a script that the page does not name", language=language.name, content=block.text, whole=True
+    )
 
 
 def save(block: Block, path: str, reason: str) -> PlannedStep:
@@ -173,11 +179,13 @@ def _is_script(block: Block) -> bool:
 
 def _is_later_tab(following: Block, block: Block) -> bool:
     first_tab = block.boxes[-1] if block.boxes and block.boxes[-1] is block.boxes[-1].siblings[0] else None
-    return bool(first_tab and first_tab.is_tab and following.boxes and following.boxes[-1].siblings is first_tab.siblings)
+    return bool(
+        first_tab and first_tab.is_tab and following.boxes and following.boxes[-1].siblings is first_tab.siblings
+    )
 
 
 def _file_run_by(command: PlannedCommand, block: Block) -> str | None:
-    language = languages.by_interpreter(listings.interpreter(block.text)) or block.language
+    language = languages.by_interpreter(listings.interpreter(block.text)) if _is_script(block) else block.language
     if not language or not command.shell or not command.shell.calls:
         return None
     program, *arguments = command.shell.calls[0]
@@ -248,4 +256,6 @@ def _candidates(block: Block, sentence: str) -> list[str]:
     """The files that a sentence names and that this block could be, the likeliest first."""
     named = files_in_prose(sentence)
     paths = [path for path in named if listings.suits(block, path) and not listings.is_commands(block, path)]
-    return sorted(paths, key=lambda path: not re.search(rf"\b(?:as|called|named|at|to|into)\W+{re.escape(path)}", sentence))
+    return sorted(
+        paths, key=lambda path: not re.search(rf"\b(?:as|called|named|at|to|into)\W+{re.escape(path)}", sentence)
+    )

@@ -24,7 +24,8 @@ BLANK = re.compile(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
 CI_ONLY = re.compile(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
 PROGRAMS = KNOWN_TOOLS - {"at", "[", "."} | {"if", "while", "until"}
 STARTS_A_COMMAND = re.compile(
-    r"\w++\+?=|\w++ = \(|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S|[\w$\"/]\S*+ .*(?:\$[({\w]|<<|(?<= )--?[a-z])"
+    r"\w++\+?=|\w++ = \(|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S"
+    r"|[\w$\"/]\S*+ .*(?:\$[({\w]|<<|(?<= )--?[a-z])"
 )
 NO_COMMAND = re.compile(r"[|;+>{\[\]`'\"│├└]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
 CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
@@ -73,8 +74,10 @@ def exercise_blank(block: Block) -> PlannedStep | None:
 def bad_example(block: Block) -> PlannedStep | None:
     """The page shows it as wrong on purpose."""
     first_only = block.is_shell or block.prompt or block.session
-    comments = COMMENT.findall(block.lines[0] if first_only else block.text)
-    if any(map(BAD_LABEL.found_in, [block.lead[:60], block.code.title, *comments])) or WARNS_OFF.found_in(block.sentence):
+    comments = COMMENT.findall(block.lines[0] if first_only else block.text if block.language else "")
+    if any(map(BAD_LABEL.found_in, [block.lead[:60], block.code.title, *comments])) or WARNS_OFF.found_in(
+        block.sentence
+    ):
         return block.step("none", "an example of what not to do")
     if _is_task(block) and any(ASKS_TO_MEND.found_in(prose.text) for prose in block.near[-4:]):
         return block.step("none", "an exercise with a fault to find")

@@ -32,7 +32,7 @@ SAYS_VARIES = Phrase("var(?:y|ies)", "differs?", "(?:be|look|slightly) different
 ASKS_FOR_WORK = Phrase("type|paste|enter|run", "save|create|add|write|put")
 DATA_LABELS = frozenset({"json", "yaml", "diff", "csv", "http", "xml", "html"})
 NEAR_THE_END = 7
-"""A sentence introduces output only if it says so in this many last words."""
+"""A sentence introduces output only if it says so in its first word, or in this many last ones."""
 
 
 def output(block: Block) -> PlannedStep | None:
@@ -79,7 +79,7 @@ def _strength(block: Block, step: PlannedStep) -> Literal["firm", "likely", "sam
     if block.new_section and not (SAYS_OUTPUT.found_in(block.heading) and len(block.heading.split()) <= 3):
         return None
     label = block.sentence if block.near else block.heading * block.new_section
-    ending = " ".join(label.split()[-NEAR_THE_END:])
+    ending = " ".join(label.split()[:1] + label.split()[1:][-NEAR_THE_END:])
     says = bool(SAYS_OUTPUT.found_in(ending)) and not (len(label) > 60 and ASKS_FOR_WORK.found_in(ending))
     if not _could_be_output(block, step, says or bool(block.is_plain and SAYS_OUTPUT.found_in(label))):
         return None
@@ -91,7 +91,7 @@ def _strength(block: Block, step: PlannedStep) -> Literal["firm", "likely", "sam
 def _could_be_output(block: Block, step: PlannedStep, says: bool) -> bool:
     if _is_marked(block):
         return says or not block.between or block.sentence.endswith(":")
-    if not (step.commands or step.action == "save") or block.code.title:
+    if not (step.commands or step.action == "save") or block.code.title or block.new_tab:
         return False
     first_word = next(iter(block.text.split(None, 1)), "")
     typed = first_word in KNOWN_TOOLS or first_word.startswith(("./", "#"))

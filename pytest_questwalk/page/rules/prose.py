@@ -89,7 +89,9 @@ def _saved_again(sentence: str, prose: Prose, block: Block) -> PlannedStep | Non
     target = next((path for path in paths if re.search(rf"\b(?:as|to|into) \W*{re.escape(path)}", sentence)), paths[0])
     reason = f"the sentence saves the listing of line {listing.lines[0]} here"
     place = {"lines": (prose.line, prose.last), "heading": block.heading, "hand_work": []}
-    return structs.replace(listing, rule="saved-again", reason=reason, path=target, language="", whole=False, merges=False, **place)
+    return structs.replace(
+        listing, rule="saved-again", reason=reason, path=target, language="", whole=False, merges=False, **place
+    )
 
 
 def _inline_command(span: str, sentence: str, prose: Prose, block: Block) -> PlannedStep | None:

@@ -5,7 +5,7 @@ import re
 from pytest_questwalk.page import prompts
 from pytest_questwalk.page.blocks import Block, Section
 from pytest_questwalk.page.names import is_file_name
-from pytest_questwalk.page.phrases import Phrase
+from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import OTHER_SHELL_LABELS
 
@@ -18,7 +18,7 @@ BEFORE_A_SYSTEM = re.compile(r"(?:\b(?:on|for|in|using|with|under|via|from|use|h
 AFTER_A_SYSTEM = Phrase(
     r"^\W*$",
     r"^ ?[(/,:&+—–\d-]",
-    r"^ (?:users?|only|systems?|linux|kingdom|path)",
+    r"^ (?:users?|only|systems?|linux)",
     r"^ (?:set ?up|install\w*|instructions|support|notes?)",
 )
 NOT_ONLY_THERE = Phrase("too|as well", r"(?<!can )also", "even", "both", "same", "except|unless|not|unlike|than")
@@ -35,10 +35,11 @@ def addressed_system(text: str) -> str:
     """The other system that a label, comment or sentence is for. One that it merely mentions does not count."""
     if not OTHER.search(text):
         return ""
-    clauses = [clause.strip(" *_") for clause in CLAUSE_END.split(text[-200:]) if clause.strip(" *_")]
-    for clause in dict.fromkeys(clauses[:1] + clauses[-1:]):
-        other = OTHER.search(clause)
-        if other and not OURS.search(clause) and not NOT_ONLY_THERE.found_in(clause) and _is_addressed(other):
+    clauses = [clause for part in CLAUSE_END.split(text) if (clause := part.strip(" *_")[:200])]
+    for clause in clauses[-1:] + clauses[:1]:
+        if OURS.search(clause):
+            break
+        if (other := OTHER.search(clause)) and not NOT_ONLY_THERE.found_in(clause) and _is_addressed(other):
             return other[0]
     return ""
 
@@ -58,7 +59,9 @@ def other_shell(block: Block) -> PlannedStep | None:
     """PowerShell, cmd or fish, by the block's label or its prompt."""
     if block.label in OTHER_SHELL_LABELS:
         return block.step("none", f"{block.label} is another shell")
-    return block.step("none", "typed in another shell", language="") if prompts.WINDOWS_PROMPT.match(block.text) else None
+    return (
+        block.step("none", "typed in another shell", language="") if prompts.WINDOWS_PROMPT.match(block.text) else None
+    )
 
 
 def section_not_taken(block: Block) -> PlannedStep | None:
@@ -76,7 +79,7 @@ def section_not_taken(block: Block) -> PlannedStep | None:
 def lead_in_not_taken(block: Block) -> PlannedStep | None:
     """The words before the block give it to another system, or offer it in place of the step before."""
     labels = [prose.text[:200] for prose in (*block.near[-3:-1], *block.parents) if len(prose.text.split(None, 6)) <= 5]
-    for text in (block.code.title, block.sentence, block.lead[:200], *reversed(labels)):
+    for text in (block.code.title, block.sentence, sentences(block.lead)[0], *reversed(labels)):
         if system := addressed_system(text):
             return _not_taken(block, f"for {system}")
         if OURS.search(text):
