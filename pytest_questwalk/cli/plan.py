@@ -1,11 +1,10 @@
 import argparse
-import os
 import sys
 from pathlib import Path
 
 from pytest_questwalk import site
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import to_json
+from pytest_questwalk.files import page_name, to_json
 from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
 from pytest_questwalk.sandbox.terminal_text import visible
 
@@ -48,11 +47,11 @@ def run(args: argparse.Namespace) -> int:
 def _record(page: Path, plan: Plan) -> dict[str, object]:
     keys = ("lines", "action", "rule", "reason", "language", "heading", "path")
     steps = [{key: getattr(step, key) for key in keys} for step in plan.steps]
-    return {"page": os.fsencode(page).decode(errors="replace"), "title": plan.title, "steps": steps}
+    return {"page": page_name(page, Path()), "title": plan.title, "steps": steps}
 
 
 def _text(page: Path, plan: Plan) -> str:
-    lines = [f"{page}: {plan.title}"]
+    lines = [f"{page_name(page, Path())}: {plan.title}"]
     for step in plan.steps:
         lines += [_step_line(step), *map(_command_line, step.commands if step.action == "run" else [])]
     return "\n".join(map(visible, lines if plan.steps else [*lines, "The page has no code block."]))

@@ -131,7 +131,7 @@ class Block:
     def step(self, action: Action, reason: str, **details: Any) -> PlannedStep:
         code = self.code
         label = self.label or (self.language.name if self.language else "")
-        known = {"language": label, "text": self.text, "heading": self.heading, "first": code.first}
+        known: dict[str, Any] = {"language": label, "text": self.text, "heading": self.heading, "first": code.first}
         return PlannedStep(
             lines=(code.line, code.last), action=action, reason=reason, origin=code.origin, **(known | details)
         )

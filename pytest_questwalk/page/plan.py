@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from pytest_questwalk.files import page_name
 from pytest_questwalk.page import formats, genre, transcript
 from pytest_questwalk.page.blocks import Block, Rule, read_blocks, rule_name
 from pytest_questwalk.page.document import Document, Heading, Prose
@@ -79,7 +80,7 @@ def plan_document(document: Document, path: Path | str) -> Plan:
     if steps is None:
         steps = _plan_blocks(blocks, tail, path)
     headings = [node.text for node in document.nodes if isinstance(node, Heading)]
-    title = str(document.meta.get("title") or next(iter(headings), Path(path).stem))
+    title = str(document.meta.get("title") or next(iter(headings), page_name(Path(Path(path).stem), Path())))
     kind = genre.of([title, *headings])
     return Plan(title, document.meta, steps, document.source, kind, document.includes, document.prose)
 

@@ -46,7 +46,7 @@ class _Inliner(states.Inliner):
     def init_customizations(self, settings: Any) -> None:
         pass
 
-    def parse(self, text: str, *_: Any) -> Any:  # type: ignore[override]
+    def parse(self, text: str, *_: Any) -> Any:
         return [nodes.Text(text)], []
 
 

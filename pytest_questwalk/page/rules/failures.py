@@ -7,7 +7,8 @@ from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.phrases import Phrase, sentences
 
 STATES_FAILURE = Phrase(
-    r"(?:should|will|would|must|it|this|that|which|following)(?: \w+){0,2} (?:fails?|refuses?|complains?|conflicts?|crash(?:es)?)",
+    r"(?:should|will|would|must|it|this|that|which|following)(?: \w+){0,2} "
+    r"(?:fails?|refuses?|complains?|conflicts?|crash(?:es)?)",
     r"(?:is|be|gets?) (?:refused|rejected|denied|blocked)",
     r"(?:gets?|see|gives?(?: us| you)?|throws?|raises?|prints?|produces?|causes?|reports?|results? in|is)"
     r" an? (?:[\w`]+ ){0,2}`?(?:\w*error|conflict|failure|\w*exception)",
