@@ -76,7 +76,9 @@ def test_the_actions_walk_annotates_the_line_and_leaves_a_report(docs, tmp_path)
     env = {"GITHUB_ACTIONS": "true", "RUNNER_TEMP": str(tmp_path), "ARGUMENTS": "'My Guides'\n-k a"}
     env |= {"GITHUB_OUTPUT": str(tmp_path / "output"), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
     done = docs.run("bash", "-eo", "pipefail", "-c", next(s["run"] for s in steps if s.get("id") == "walk"), env=env)
-    assert (done.returncode, "::error file=My Guides/a.md,line=6" in done.stdout) == (1, True), done.stdout + done.stderr
+    assert (done.returncode, "::error file=My Guides/a.md,line=6" in done.stdout) == (1, True), (
+        done.stdout + done.stderr
+    )
     assert "judged 2 of 2 steps" in (tmp_path / "summary").read_text().lower()
     reports = tmp_path / (tmp_path / "output").read_text().strip().removeprefix("reports=")
     assert {"index.html", "results.json"} <= {path.name for path in reports.iterdir()}
