@@ -12,7 +12,7 @@ from pytest_questwalk.ai import usage
 from pytest_questwalk.ai.config import variable
 from pytest_questwalk.ai.usage import PrSource, Record
 from pytest_questwalk.files import read_json, read_text, write_atomic
-from pytest_questwalk.markup import code, table
+from pytest_questwalk.markup import code, markdown, table
 
 FOOTNOTE = "Costs are API-equivalent: calls on a subscription bill nothing extra. `*` marks an estimate."
 # GitHub drops a step's summary of more than 1 MiB, and a walk over the API makes a record for each turn.
@@ -66,7 +66,7 @@ def summary(records: list[Record]) -> str:
         for record in records[-MAX_ROWS:]
     )
     calls = table(("Role", "Model", "Turns", "Input", "Output", "Cache read / write", "Cost", "Auth"), rows)
-    failures = [f"- {code(r.agent or r.model)} failed: {code(r.error.message)}" for r in records if r.error]
+    failures = [markdown(t"- {r.agent or r.model:code} failed: {r.error.message:code}") for r in records if r.error]
     cut = f"Only the last {MAX_ROWS} calls and failures are listed." * (len(records) > MAX_ROWS)
     parts = "### AI usage", cut, calls, "\n".join(failures[-MAX_ROWS:]), f"**Total: {total(records)}.** {FOOTNOTE}"
     return "\n\n".join(filter(None, parts))

@@ -10,7 +10,7 @@ from pytest_questwalk.fleet.clone import Edits, Tree
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.quests import rebuild_quest_data
 from pytest_questwalk.ledger.policy import FOLDER as LEDGER_FOLDER
-from pytest_questwalk.markup import plain
+from pytest_questwalk.markup import markdown
 from pytest_questwalk.repair.objections import objections
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.walk.quest import Walker
@@ -51,4 +51,4 @@ def _walkable_text(path: Path) -> str:
 
 def dropped_note(dropped: list[str]) -> str:
     """A paragraph to append to a comment; empty if nothing was dropped."""
-    return "\n".join(["\n\nDropped:\n", *(f"- {plain(reason)}" for reason in dropped)]) if dropped else ""
+    return "\n".join(["\n\nDropped:\n", *(markdown(t"- {reason}") for reason in dropped)]) if dropped else ""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pytest_questwalk.fleet.content.idea import DECLINED, READY, Idea
-from pytest_questwalk.markup import code, plain, table
+from pytest_questwalk.markup import code, markdown, plain, table
 
 FEWEST_QUESTIONS, MOST_QUESTIONS = 2, 4
 QUESTIONS = {
@@ -44,7 +44,7 @@ def comment(idea: Idea, label: str, note: str = "", questions: Sequence[str] = (
         main = _draft(idea)
     else:
         opening = "Thank you for the idea. Please answer these by editing the issue, then comment `/refine`."
-        main = "\n".join(f"{number}. {plain(text)}" for number, text in enumerate(_questions(idea, questions), 1))
+        main = "\n".join(markdown(t"{number}. {text}") for number, text in enumerate(_questions(idea, questions), 1))
     return "\n\n".join(filter(None, [opening, plain(note, 1500), main, "---", scorecard(idea)]))
 
 
@@ -62,6 +62,6 @@ def _draft(idea: Idea) -> str:
         f"# Epic Quest: {title}",
         plain(idea.fields.get("summary", ""), 1500),
         f"### I. {title} — {' · '.join(details)}",
-        "\n".join(f"- {plain(objective)}" for objective in given.objectives[:10]),
+        "\n".join(markdown(t"- {objective}") for objective in given.objectives[:10]),
     ]
     return "\n\n".join(filter(None, parts))

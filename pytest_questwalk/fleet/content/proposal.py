@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from pytest_questwalk.markup import counted, plain
+from pytest_questwalk.markup import counted, markdown, plain
 from pytest_questwalk.prose.text import unfenced
 
 EPIC = "epic-quest"
@@ -70,7 +70,7 @@ class Manifest(Struct):
         stats = self.stats
         counts = [counted(stats.chapter_count, "chapter"), f"{stats.total_xp} XP"]
         counts += [counted(stats.ledger_count, "ledger row"), counted(stats.badge_count, "badge")]
-        chapters = (f"- {each.numeral}. {plain(each.title)} (level {each.level})" for each in self.chapters)
+        chapters = (markdown(t"- {each.numeral}. {each.title} (level {each.level})") for each in self.chapters)
         return "\n".join([f"{plain(self.title or 'Untitled')}: {', '.join(counts)}", *chapters, ""])
 
     def refusals(self) -> list[str]:

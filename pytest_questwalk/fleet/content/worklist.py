@@ -11,7 +11,7 @@ from pytest_questwalk.fleet.content.cms_config import CmsConfig
 from pytest_questwalk.fleet.content.cms_index import Entry
 from pytest_questwalk.fleet.content.page_checks import Problem
 from pytest_questwalk.fleet.content.walk_findings import WALK_FAILED
-from pytest_questwalk.markup import code, plain, table
+from pytest_questwalk.markup import code, markdown, table
 
 
 class Summary(Struct):
@@ -64,13 +64,13 @@ def worklist(entries: list[Entry], config: CmsConfig, today: date) -> str:
         "## Detail (substantive batch)",
     ]
     for rank, entry in batch:
-        heading = f"### {rank}. {code(entry.path)}  (health {entry.health})"
+        heading = markdown(t"### {rank}. {entry.path:code}  (health {entry.health})")
         parts.append("\n".join([heading, *map(bullet, entry.problems_for("substantive"))]))
     return "\n\n".join(parts) + "\n"
 
 
 def bullet(problem: Problem) -> str:
-    return f"- **{problem.severity}** {code(problem.field)}: {plain(problem.message)} — _{plain(problem.suggestion)}_"
+    return markdown(t"- **{problem.severity}** {problem.field:code}: {problem.message} — _{problem.suggestion}_")
 
 
 def summarize(entries: list[Entry], today: date) -> Summary:

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from pytest_questwalk import markup
 from pytest_questwalk.control.audit import audit
 from pytest_questwalk.files import read_text, to_json
 from pytest_questwalk.fleet import roles
@@ -15,6 +14,7 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
+from pytest_questwalk.markup import markdown
 from pytest_questwalk.prose.rewrite import rewrite
 
 AUDITOR = Role(name="agent-auditor")
@@ -42,11 +42,11 @@ def run(job: Job) -> None:
         if not (PROMPT_FILE.fullmatch(change.file) and (tree.root / change.file).is_file()):
             raise OutOfScopeError(f"out of scope: {change.file}: not a role or skill of this repository")
         rewrite(tree.root / change.file, tighten(read_text(tree.root / change.file), change))
-    reasons = "\n".join(f"- {markup.code(change.file)}: {markup.plain(change.why)}" for change in changes)
+    reasons = "\n".join(markdown(t"- {change.file:code}: {change.why}") for change in changes)
     proposal = Proposal(
         branch=f"chore/agent-audit-{datetime.now(UTC).date()}",
         title="chore(agents): tighten the roles",
-        body=f"{markup.prose(work.answer.summary)}\n\n{reasons}",
+        body=markdown(t"{work.answer.summary:prose}\n\n{reasons:markdown}"),
         labels=["auto:agents"],
         scope=Scope(allow=[change.file for change in changes], content_only=False),
     )

@@ -78,7 +78,7 @@ def _act(job: Job, record: Record) -> None:
     proposal = Proposal(
         branch=f"task/{task.id}",
         title=f"[{task.id}] {task.title}",
-        body=f"Plan {markup.code(plan.cid)}, approved by {markup.code(approver)}.{words}",
+        body=markup.markdown(t"Plan {plan.cid:code}, approved by {approver:code}.") + words,
         labels=["automated"],
         scope=scope,
     )

@@ -12,7 +12,7 @@ from pytest_questwalk.fleet.merge_policies import POLICIES, MergePolicy
 from pytest_questwalk.fleet.relay import AFTER_RELAY
 from pytest_questwalk.fleet.scope import refuse
 from pytest_questwalk.fleet.waiting import wait_for_checks, with_merge_state
-from pytest_questwalk.markup import block
+from pytest_questwalk.markup import markdown
 
 SWITCHES = tuple(dict.fromkeys(policy.switch for policy in POLICIES))
 
@@ -60,7 +60,7 @@ def _guard(job: Job, pull: Pull, policy: MergePolicy, base: str) -> None:
         if tasks_content(root, base) is not None:
             refuse(check_branch(root, pull.title, base, head).violations)
     except OutOfScopeError as error:
-        why = f"The policy `{policy.name}` does not let this merge by itself.\n\n{block(error.cause)}"
+        why = markdown(t"The policy {policy.name:code} does not let this merge by itself.\n\n{error.cause:block}")
         job.issues.hand_over(pull.number, "questwalk auto-merge", why)
         raise
 

@@ -98,7 +98,7 @@ def _improve(job: Job, entry: Entry, today: date) -> str | None:
     after = Indexer(tree.root, today).entry(entry.path)
     if reason := "; ".join(dropped) or _why_no_better(tree, entry, after):
         return reason
-    health = f"{markup.code(entry.path)}: health {entry.health}, now {after.health}. The index had found:"
+    health = markup.markdown(t"{entry.path:code}: health {entry.health}, now {after.health}. The index had found:")
     proposal = Proposal(
         branch=_branch(entry),
         title=f"content({entry.collection}): improve {text.slug(PurePosixPath(entry.path).stem)}",

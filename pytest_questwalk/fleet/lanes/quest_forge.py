@@ -30,7 +30,9 @@ def run(job: Job) -> None:
     texts = [_approved_body(job, number), *maintainers_words(job.github, number)]
     manifest, branch = parse_proposal(*texts), f"quest/forge-issue-{number}"
     if refusals := manifest.refusals():
-        job.issues.comment(number, FORGE.name, f"This proposal cannot be forged: {markup.prose('; '.join(refusals))}")
+        job.issues.comment(
+            number, FORGE.name, markup.markdown(t"This proposal cannot be forged: {'; '.join(refusals):prose}")
+        )
         raise IdleError(f"#{number} cannot be forged")
     job.say(manifest.outline().rstrip())
     earlier = [pull for pull in job.github.pulls("all", branch) if pull.state == "open" or pull.merged_at]
@@ -77,7 +79,9 @@ def _forge(job: Job, number: int, branch: str, manifest: Manifest, texts: list[s
             break
     else:
         listed = "\n".join(problems)
-        job.issues.comment(number, FORGE.name, f"The campaign did not pass the checks:\n\n{markup.block(listed)}")
+        job.issues.comment(
+            number, FORGE.name, markup.markdown(t"The campaign did not pass the checks:\n\n{listed:block}")
+        )
         raise QuestwalkError(f"the campaign did not pass the checks\n{listed}")
     rebuild_quest_data(job, tree)
     walked = markup.table(("Page", "Walk"), ((markup.code(page), verdict) for page, verdict in verdicts.items()))

@@ -70,7 +70,9 @@ def _kept(job: Job, candidates: list[Candidate], titles: list[str]) -> list[Cand
 
 def _body(fault: Candidate, site: str) -> str:
     lines = [
-        f"A crawl of {markup.code(site)}, which uses this theme, found a fault of {fault.severity} severity.\n",
+        markup.markdown(
+            t"A crawl of {site:code}, which uses this theme, found a fault of {fault.severity} severity.\n"
+        ),
         f"- Kind: {markup.code(fault.kind)}",
         f"- Routes: {', '.join(map(markup.code, fault.routes))}",
         f"- Viewports: {', '.join(map(markup.code, fault.viewports))}",
