@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
-from pytest_questwalk.repair.pairing import Walked, pair
+from pytest_questwalk.repair.pairing import Walked, language_of, pair
 
 STRENGTHS = ("sample", "likely", "firm")
 ELLIPSIS = re.compile(r"\.\.\.|…|<[\w -]++>")
@@ -15,8 +15,8 @@ def excuses(old: Walked, new: Walked) -> Iterator[str]:
     if now.action != was.action and (was.action, now.action) != ("check", "save"):
         yield f"its action was `{was.action}` and is now `{now.action}` ({now.reason})"
         return
-    if was.syntax and (now.syntax != was.syntax):
-        yield f"it is no longer checked as {was.syntax}"
+    if (language := language_of(was)) and language_of(now) != language:
+        yield f"it is no longer read as {language}"
     if _leniency(now) - _leniency(was):
         yield "the page now lets it fail"
     yield from _weakened(was.promise, now.promise)

@@ -4,10 +4,9 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from pytest_questwalk import languages
 from pytest_questwalk.evidence.records import Command, Quest
 from pytest_questwalk.repair.page_lines import Changes, PageLines
-from pytest_questwalk.repair.pairing import Walked
+from pytest_questwalk.repair.pairing import Walked, language_of
 from pytest_questwalk.report.findings import command_at_fault
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.sandbox.terminal_text import visible
@@ -47,8 +46,7 @@ class FailedStep:
 
     @property
     def language(self) -> str:
-        known = languages.by_file(self.step.path or "") or languages.by_label(self.planned.language)
-        return known.name if known else ""
+        return language_of(self.planned)
 
     @property
     def at_fault(self) -> range:

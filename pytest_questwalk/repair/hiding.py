@@ -9,11 +9,11 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from pytest_questwalk.evidence.records import Step
 from pytest_questwalk.languages import shell_syntax
+from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
-from pytest_questwalk.page.vocabulary import words
-from pytest_questwalk.repair.pairing import Walked, pair
+from pytest_questwalk.repair.pairing import Walked, language_of, pair
 from pytest_questwalk.report.findings import command_at_fault
 from pytest_questwalk.sandbox.terminal_text import visible
 
@@ -115,7 +115,7 @@ def _is_wrapped(old: str, new: str) -> bool:
 
 
 def _statements(step: PlannedStep) -> list[Statement]:
-    if step.syntax == "bash":
+    if step.content and language_of(step) == "shell":
         return shell_syntax.split(step.content)[0]
     return [command.shell for command in step.commands if command.shell]
 

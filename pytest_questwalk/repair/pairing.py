@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
+from pytest_questwalk import languages
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Step
 from pytest_questwalk.page.steps import PlannedStep
@@ -29,6 +30,11 @@ class Pairing[T](NamedTuple):
     pairs: list[tuple[T, T]]
     gone: list[T]
     added: list[T]
+
+
+def language_of(step: PlannedStep) -> str:
+    known = languages.by_file(step.path or "") or languages.by_label(step.language)
+    return known.name if known else ""
 
 
 def walked_steps(root: Path, quest: Quest) -> list[Walked]:

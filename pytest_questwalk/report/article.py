@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Step
 from pytest_questwalk.page import formats
-from pytest_questwalk.page.document import Code, Document, Heading, Prose
+from pytest_questwalk.page.document import Code, Document, Heading, Include, Prose
 
 BOX_LABEL_SIZE = 6
 DEEPEST_HEADING = 6
@@ -45,12 +45,13 @@ class Block:
 
     @property
     def lines(self) -> list[int]:
-        """The line of the page for each row of the code."""
-        if not self.code or not self.code.text:
+        """The line of the page for each row of the code; 0 for a notebook's output, whose place is not kept."""
+        if not (code := self.code) or not code.text.strip():
             return []
-        rows = self.code.text.removesuffix("\n").count("\n") + 1
-        origin = self.code.origin
-        return list(origin.lines[:rows]) if origin else list(range(self.code.first, self.code.first + rows))
+        rows = code.text.removesuffix("\n").count("\n") + 1
+        if code.role == "output" and code.line == code.last:
+            return [0] * rows
+        return [*code.origin.lines, *[0] * rows][:rows] if code.origin else list(range(code.first, code.first + rows))
 
 
 type Part = Title | Prose | Block
@@ -64,6 +65,7 @@ def parts_of(quest: Quest) -> list[Part]:
     titles = [Title(box.first, BOX_LABEL_SIZE, " ".join(LABEL_WORD.findall(box.label))) for box in document.boxes]
     titles += [Title(node.line, node.level, node.text) for node in document.nodes if isinstance(node, Heading)]
     prose = [node for node in document.nodes if isinstance(node, Prose)]
+    prose += [Prose(n.line, n.line, f"Included here: `{n.path}`") for n in document.nodes if isinstance(n, Include)]
     place = {id(node): index for index, node in enumerate(document.nodes)}
 
     def order(part: Part) -> tuple[int, int]:
@@ -92,9 +94,8 @@ def _document(quest: Quest) -> Document:
 
 def _blocks(document: Document, steps: list[Step]) -> Iterator[Block]:
     codes: dict[int, deque[Code]] = defaultdict(deque)
-    for node in document.nodes:
-        if isinstance(node, Code):
-            codes[node.line].append(node)
+    for code in sorted(document.code, key=lambda code: code.role == "output"):
+        codes[code.line].append(code)
     numbers: dict[int | None, int] = {}
     for number, step in enumerate(steps, 1):
         line, waiting = step.lines[0], codes[step.lines[0]]

@@ -1,3 +1,4 @@
+import json
 import re
 from html import unescape
 
@@ -6,10 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_questwalk.evidence.records import Quest, Step
+from pytest_questwalk.evidence.store import new_run
+from pytest_questwalk.page.plan import plan_page
 from pytest_questwalk.report.article import Block, Title, inline, parts_of
 from pytest_questwalk.report.colours import coloured
 from pytest_questwalk.report.folding import folded_rows
 from pytest_questwalk.report.highlight import highlighted_lines
+from pytest_questwalk.report.templating import render
 from pytest_questwalk.report.transcript import diff_lines, without_middle
 from pytest_questwalk.sandbox.terminal_text import visible
 
@@ -95,6 +99,41 @@ def test_folding_keeps_every_row_and_shows_each_fault(count, faults):
     assert [row for _, rows in stretches for row in rows] == list(range(count))
     assert faults & set(range(count)) <= shown
     assert len(shown) <= 20 * (len(faults) or 1) + 5
+
+
+FORMATS = {
+    "a.rst": "Intro\n=====\n\nType ``it``:\n\n.. code-block:: bash\n\n   pwd\n   false\n",
+    "a.adoc": "== Intro\n\nType `it`:\n\n[source,bash]\n----\npwd\nfalse\n----\n",
+    "a.mdx": "import X from 'x'\n\n## Intro\n\nType `it`:\n\n```bash\npwd\nfalse\n```\n",
+    "a.ipynb": json.dumps(
+        {
+            "cells": [
+                {"cell_type": "markdown", "source": ["## Intro\n", "\n", "Type `it`:"]},
+                {
+                    "cell_type": "code",
+                    "source": ["pwd\n", "false"],
+                    "outputs": [{"output_type": "stream", "name": "stdout", "text": ["one\n", "two\n"]}],
+                },
+            ]
+        },
+        indent=1,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_is_drawn_with_its_faulty_line_marked(name):
+    source = FORMATS[name]
+    line = source[: source.index("false")].count("\n") + 1
+    steps = [
+        Step(lines=planned.lines, line=line, action="run", status="failed", reason="no")
+        for planned in plan_page(source, name).steps
+    ]
+    quest = Quest(page=name, verdict="fail", steps=steps, source=source, title="Title")
+    html = render("quest.html", quest=quest, run=new_run(), pictures=[])
+    assert re.search(r">Intro</h2>\s*<p>Type <code>it</code>:</p>", html)
+    [(number, code)] = re.findall(r'class="line fault failed" data-line="(\d+)">(.*)', html)
+    assert (int(number), text_of(code)) == (line, "false")
 
 
 def test_a_diff_has_no_blank_lines_but_those_that_differ():

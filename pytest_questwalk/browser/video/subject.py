@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pytest_questwalk import frontmatter
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Run, SlicePlan
-from pytest_questwalk.files import read_page, text_hash
+from pytest_questwalk.files import text_hash
 from pytest_questwalk.markup import counted
+from pytest_questwalk.page import formats
 from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, file_key, title_of
+from pytest_questwalk.site import read_source
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Subject:
     @cached_property
     def meta(self) -> dict[str, Any]:
         try:
-            return frontmatter.parse(self.quest.source, self.quest.page).meta
+            return formats.read(self.quest.source, self.quest.page).meta
         except QuestwalkError:
             return {}
 
@@ -75,4 +76,4 @@ class Subject:
     def is_outdated(self, root: Path) -> bool:
         """Whether the page was edited or removed after the walk."""
         path = root / self.quest.page
-        return not path.is_file() or text_hash(read_page(path)) != self.quest.sha256
+        return not path.is_file() or text_hash(read_source(path)) != self.quest.sha256
