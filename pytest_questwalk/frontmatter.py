@@ -2,11 +2,8 @@
 
 import re
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
-
-lazy import yaml
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import parse_yaml
@@ -40,7 +37,7 @@ def parse(text: str, path: Path | str) -> Document:
     closing = CLOSING.search(text, opening.end())
     if not closing:
         raise QuestwalkError("the front matter has no closing `---` line", path, first_line - 1)
-    meta = parse_yaml(text[opening.end() : closing.start()], path, first_line, tolerant_loader())
+    meta = parse_yaml(text[opening.end() : closing.start()], path, first_line)
     if not isinstance(meta, dict | None):
         raise QuestwalkError("the front matter is not a mapping of keys to values", path, first_line)
     return Document(meta or {}, text[closing.end() :], text.count("\n", 0, closing.end()) + 1)
@@ -62,17 +59,3 @@ def parse_page(text: str, path: Path | str) -> Document:
 def is_vendored(meta: dict[str, Any]) -> bool:
     """A vendored page may be walked but never edited."""
     return "source_repo" in meta or "source_url" in meta
-
-
-@cache
-def tolerant_loader() -> Any:
-    """A safe YAML loader that keeps `0010` as text."""
-
-    class Loader(yaml.CSafeLoader):
-        pass
-
-    def integer(loader: Any, node: yaml.ScalarNode) -> Any:
-        return node.value if re.fullmatch(r"0\d+", node.value) else loader.construct_yaml_int(node)
-
-    Loader.add_constructor("tag:yaml.org,2002:int", integer)
-    return Loader

@@ -13,7 +13,7 @@ import pyromark
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import MAX_PAGE_BYTES, decode, page_name, read_bytes, read_text, write_atomic
 from pytest_questwalk.prose.rewrite import as_saved
-from pytest_questwalk.prose.text import front_matter_lines, is_prose_file, unfenced
+from pytest_questwalk.prose.text import front_matter_lines, is_prose_file, outside_code
 
 EXCLUDES_FILE = ".prose-excludes"
 ALWAYS_EXCLUDED = r"(^|/)(SCHEMA|CHANGELOG)\.md$"
@@ -54,7 +54,7 @@ def unwrap(text: str) -> str:
     """Decoded text, with the lines of each plain paragraph joined. It renders as before."""
     lines = text.split("\n")
     start = front_matter_lines(text)
-    free = set(unfenced(lines, start)) - _verbatim_lines(text)
+    free = set(outside_code(text, start)) - _verbatim_lines(text)
     result: list[str] = []
     copied = 0
     for paragraph in _paragraphs(lines, start):

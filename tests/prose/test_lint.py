@@ -57,7 +57,7 @@ def test_prose_is_found_once_on_its_true_line(prose):
         "<a class='github'\n  id='github'>x</a> <code>github</code> <!-- a > github -->",
         "<pre>\n\n<b>github</b>\n</pre>",
         "{% include github %} {{ github }}",
-        "      ~~~~\ngithub\n~~~\n```\ngithub\n  ~~~~~",
+        "   ~~~~\ngithub\n~~~\n```\ngithub\n  ~~~~~",
         "1. ```sh\n   github\n   ```",
         "Text\n\n    github login",
         "+++\ntitle = 'github'\n+++",

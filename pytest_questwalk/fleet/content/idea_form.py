@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from pytest_questwalk.prose.text import unfenced
+from pytest_questwalk.prose.text import outside_code
 
 LABELS = {
     "whats the quest idea": "summary",
@@ -44,7 +44,7 @@ class Normalized(Struct):
 def parse_fields(body: str) -> dict[str, str]:
     """The answers by field. An unknown, repeated or fenced heading is part of the answer above it."""
     lines = _lines(body)
-    prose = set(unfenced(lines, 0))
+    prose = set(outside_code("\n".join(lines)))
     answers: dict[str, list[str]] = {}
     current: list[str] = []
     for index, line in enumerate(lines):
@@ -60,7 +60,7 @@ def parse_fields(body: str) -> dict[str, str]:
 def title_of(issue_title: str, body: str, summary: str) -> str:
     prefix = TITLE_PREFIX.match(issue_title)
     lines = _lines(body)
-    heading = next((lines[index][2:] for index in unfenced(lines, 0) if lines[index].startswith("# ")), "")
+    heading = next((lines[index][2:] for index in outside_code("\n".join(lines)) if lines[index].startswith("# ")), "")
     title = issue_title[prefix.end() if prefix else 0 :].strip() or heading.strip() or summary.split("\n")[0][:80]
     return title[:MAX_TITLE]
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from pytest_questwalk.curriculum.pages import as_text, is_draft
 from pytest_questwalk.dates import ISO_SHAPE, moment_of
 from pytest_questwalk.fleet.content.cms_config import CmsConfig, Freshness
-from pytest_questwalk.prose.text import unfenced
+from pytest_questwalk.prose.text import outside_code
 
 Severity = Literal["error", "warning", "info"]
 Age = Literal["fresh", "aging", "stale", "critical", "unknown"]
@@ -45,7 +45,7 @@ class Page:
     def prose(self) -> str:
         """The body without fenced code and Liquid tags."""
         lines = self.body.split("\n")
-        return LIQUID.sub(" ", "\n".join(lines[index] for index in unfenced(lines, 0)))
+        return LIQUID.sub(" ", "\n".join(lines[index] for index in outside_code(self.body)))
 
     @cached_property
     def words(self) -> int:

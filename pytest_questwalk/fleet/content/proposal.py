@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from pytest_questwalk.markup import counted, markdown, plain
-from pytest_questwalk.prose.text import unfenced
+from pytest_questwalk.prose.text import outside_code
 
 EPIC = "epic-quest"
 HEADING = re.compile(r"(#{1,6}) (.*?)(?: #+)?")
@@ -84,7 +84,7 @@ class Manifest(Struct):
         """Each commit hash and pull request number that a page quotes and the manifest lacks, with its line."""
         numbers = {*self.stats.pr_numbers, *(row.pr for row in self.ledger)}
         lines = text.split("\n")
-        prose = set(unfenced(lines, 0))
+        prose = set(outside_code(text))
         for index, line in enumerate(lines):
             # In code, `#333` is a colour.
             quoted = NAMED_PULL.findall(line) + (PULL_NUMBER.findall(line) if index in prose else [])
@@ -121,8 +121,8 @@ def parse_proposal(*texts: str) -> Manifest:
 
 
 def _prose_lines(text: str) -> list[str]:
-    lines = text.splitlines()
-    return [" ".join(lines[index].split()) for index in unfenced(lines, 0)]
+    lines = text.splitlines() or [""]
+    return [" ".join(lines[index].split()) for index in outside_code("\n".join(lines))]
 
 
 def _chapter(heading: str) -> Chapter | None:
