@@ -10,7 +10,8 @@ from pytest_questwalk.ai.secrets import mask
 from pytest_questwalk.evidence.records import Quest, Run, SlicePlan, Step
 from pytest_questwalk.evidence.store import SealedRun
 from pytest_questwalk.files import write_atomic
-from pytest_questwalk.markup import code, counted, plain, table
+from pytest_questwalk.markup import code, counted, markdown, plain, table
+from pytest_questwalk.report.tally import Tally
 from pytest_questwalk.report.wording import VERDICT_WORDS, commands_run, line_of, status_counts, title_of
 lazy from pytest_questwalk.curriculum.requires import required_pages
 
@@ -121,9 +122,9 @@ def _order_gaps(plan: SlicePlan, accounts: dict[str, Account], root: Path) -> It
     for place, page in enumerate(plan.quests):
         for other in (plan.quests[places[path]] for path in required_pages(root, root / page) if path in places):
             if places[root / other] > place:
-                yield f"{code(page)} requires {code(other)}, which comes after it."
+                yield markdown(t"{page:code} requires {other:code}, which comes after it.")
             elif other in accounts and accounts[other].verdict == "fail":
-                yield f"{code(page)} builds on {code(other)}, which is broken."
+                yield markdown(t"{page:code} builds on {other:code}, which is broken.")
 
 
 def _account(quest: Quest) -> Account:
@@ -135,10 +136,10 @@ def _account(quest: Quest) -> Account:
     return Account(
         verdict=quest.verdict,
         journey=f"{MARKS[quest.verdict]} **{title}**: {VERDICT_WORDS[quest.verdict]}{score}. {_text(lesson, opinion)}",
-        evidence=f"### {title}\n\n{code(quest.page)}: {_evidence(quest)}",
+        evidence=markdown(t"### {title_of(quest)}\n\n{quest.page:code}: {_evidence(quest):markdown}"),
         issues=[(severity, title, *rest) for severity, *rest in _issues(quest)],
         gaps=[
-            f"{title}, line {line_of(step)}, needs something from before it: {_text(step.reason)}"
+            markdown(t"{title_of(quest)}, line {line_of(step)}, needs something from before it: {mask(step.reason)}")
             for step in quest.steps
             if step.cause == "prerequisite"
         ],
@@ -149,10 +150,8 @@ def _account(quest: Quest) -> Account:
 
 def _evidence(quest: Quest) -> str:
     counts = ", ".join(f"{count} {status}" for status, count in status_counts(quest.steps).items() if count)
-    runnable = [step for step in quest.steps if step.action == "run"]
-    ran = sum(step.status in ("passed", "failed") for step in runnable)
     rows = [row for step in quest.steps for row in _rows(step)]
-    coverage = f"{ran} of {counted(len(runnable), 'runnable snippet')} ran to a result. Steps: {counts or 'none'}."
+    coverage = f"{Tally().add(quest.steps).sentence.capitalize()}. All blocks: {counts or 'none'}."
     return f"{coverage}\n\n{table(('Line', 'Command', 'By', 'Status', 'Exit'), rows)}" if rows else coverage
 
 

@@ -5,11 +5,13 @@ from typing import Any
 
 from pytest_questwalk.browser.video.manifest import Chapter, Video
 from pytest_questwalk.browser.video.subject import Subject
+from pytest_questwalk.markup import one_line
 
 EDUCATION = "27"
 MAX_TITLE = 100
 MAX_DESCRIPTION_BYTES = 5000
 MAX_TAG_CHARACTERS = 460
+LONGEST_LINE = 1000
 SHORTEST_CHAPTER = 10
 FEWEST_CHAPTERS = 3
 NO_ANGLE_BRACKETS = str.maketrans("<>", "‹›")
@@ -25,13 +27,13 @@ def snippet(subject: Subject, video: Video, site: str, link: str | None) -> dict
 
 
 def title(quest: str, level: str, site: str) -> str:
-    quest, site = _one_line(quest), _one_line(site)[:40]
-    long_suffix = " — " + f"{site} Quest Walkthrough".strip() + (f" (Level {_one_line(level)})" if level else "")
+    quest, site = _plain(quest), _plain(site)[:40]
+    long_suffix = " — " + f"{site} Quest Walkthrough".strip() + (f" (Level {_plain(level)})" if level else "")
     if len(quest + long_suffix) <= MAX_TITLE:
         return quest + long_suffix
     suffix = " — " + f"{site} Walkthrough".strip()
     room = MAX_TITLE - len(suffix)
-    return (quest if len(quest) <= room else quest[: room - 1] + "…") + suffix
+    return one_line(quest, room) + suffix
 
 
 def tags(words: Iterable[str]) -> list[str]:
@@ -39,7 +41,7 @@ def tags(words: Iterable[str]) -> list[str]:
     kept: dict[str, str] = {}
     room = MAX_TAG_CHARACTERS
     for word in words:
-        tag = _one_line(word.replace(",", " "))
+        tag = _plain(word.replace(",", " "))
         cost = len(tag) + 1 + 2 * (" " in tag)
         if tag and tag.lower() not in kept and cost <= room:
             kept[tag.lower()] = tag
@@ -55,7 +57,7 @@ def chapter_lines(chapters: Iterable[Chapter], duration: float) -> list[str]:
             kept.append(chapter)
     if len(kept) < FEWEST_CHAPTERS:
         return []
-    return [f"{_clock(int(chapter.start))} {_one_line(chapter.label)}" for chapter in kept]
+    return [f"{_clock(int(chapter.start))} {_plain(chapter.label)}" for chapter in kept]
 
 
 def _description(subject: Subject, video: Video, link: str | None) -> str:
@@ -67,7 +69,7 @@ def _description(subject: Subject, video: Video, link: str | None) -> str:
         chapter_lines(video.chapters, video.duration_s),
         ["#tutorial #walkthrough"],
     ]
-    blocks = ("\n".join(_one_line(line)[:1000] for line in lines if line) for lines in paragraphs)
+    blocks = ("\n".join(_plain(line) for line in lines if line) for lines in paragraphs)
     text = "\n\n".join(filter(None, blocks))
     return text.encode()[:MAX_DESCRIPTION_BYTES].decode(errors="ignore")
 
@@ -77,5 +79,5 @@ def _clock(seconds: int) -> str:
     return f"{hours}:" * bool(hours) + f"{rest // 60:02}:{rest % 60:02}"
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.translate(NO_ANGLE_BRACKETS).split())
+def _plain(text: str) -> str:
+    return one_line(text.translate(NO_ANGLE_BRACKETS), LONGEST_LINE)

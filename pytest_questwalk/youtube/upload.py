@@ -24,8 +24,9 @@ from pytest_questwalk.files import read_json, to_json, write_atomic
 from pytest_questwalk.outputs import check_output, hide_from_git, write_output
 from pytest_questwalk.report.masking import masked
 from pytest_questwalk.report.wording import commands_run
+from pytest_questwalk.youtube.answers import YouTubeError
 from pytest_questwalk.youtube.catalog import Upload, catalog_key, read_catalog
-from pytest_questwalk.youtube.client import YouTube, YouTubeError
+from pytest_questwalk.youtube.client import YouTube
 from pytest_questwalk.youtube.metadata import snippet
 
 UPLOADS = "uploads.json"

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from pytest_questwalk.youtube.client import CHUNK_BYTES, YouTube, YouTubeError
+from pytest_questwalk.youtube.answers import YouTubeError
+from pytest_questwalk.youtube.client import CHUNK_BYTES, YouTube
 from tests.support.site import Site
 from tests.support.youtube import FakeYouTube
 
@@ -22,7 +23,8 @@ def server(monkeypatch):
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         server.waits = []
-        server.client = YouTube(sleep=server.waits.append)
+        monkeypatch.setattr("time.sleep", lambda seconds: seconds and server.waits.append(seconds))
+        server.client = YouTube()
         yield server
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from pytest_questwalk.browser.video.manifest import Chapter
 from pytest_questwalk.evidence.records import Artifact, Quest, Step
+from pytest_questwalk.markup import one_line
 from pytest_questwalk.report.transcript import Entry, transcript, without_middle
 from pytest_questwalk.report.wording import shorten
 from pytest_questwalk.sandbox.terminal_text import visible
@@ -42,7 +43,7 @@ class Scene:
 
     @property
     def label(self) -> str:
-        return f"{self.entry.prompt} {shorten(' '.join(self.text.split()), 44)}"
+        return f"{self.entry.prompt} {one_line(self.text, 44)}"
 
 
 @dataclass
