@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, VARIABLES, declared, imports, used_names
 from pytest_questwalk.languages._remarks import raising_rows, shown_rows
-from pytest_questwalk.languages._tree import Edit, descend, edited, last_token, replace, spans, statements, text
+from pytest_questwalk.languages._tree import Edit, descend, edited, inside, last_token, replace, spans, statements, text
 from pytest_questwalk.languages.base import Cell
 
 
@@ -16,7 +16,7 @@ def can_run(root: Node) -> bool:
     top = statements(root)
     if root.has_error or not top or any(_is_slice(statement) for statement in top):
         return False
-    outside_functions = descend(root, lambda node: node.type not in FUNCTIONS)
+    outside_functions = inside(root, FUNCTIONS)
     if any(node.type in ("return_statement", "yield_expression", "this") for node in outside_functions):
         return False
     return not any(node.type.startswith("jsx_") or node.type == "decorator" for node in descend(root))

@@ -1,6 +1,6 @@
 """What JavaScript or TypeScript code needs from before it, and what it leaves behind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -97,15 +97,28 @@ def free_names(scope: Node) -> set[str]:
     for node in descend(scope, lambda node: node == scope or not _is_closed(node)):
         if node.type in ("identifier", "shorthand_property_identifier"):
             used.add(text(node))
-        elif node.type in BINDS_BY_FIELD:
-            bound.update(_names_in(node.child_by_field_name(BINDS_BY_FIELD[node.type])))
-        elif node.type in NAMED or node.type == "import_statement":
-            bound.update(declared(node))
+        else:
+            bound.update(_bound_by(node))
         if node.type in FUNCTIONS and node != scope:
             used |= free_names(node)
+    return used.difference(bound, _parameters(scope))
+
+
+def bound_anywhere(root: Node) -> set[str]:
+    nodes = list(descend(root))
+    parameters = (name for node in nodes if node.type in FUNCTIONS for name in _parameters(node))
+    return {name for node in nodes for name in _bound_by(node)}.union(parameters)
+
+
+def _bound_by(node: Node) -> Iterable[str]:
+    if node.type in BINDS_BY_FIELD:
+        return _names_in(node.child_by_field_name(BINDS_BY_FIELD[node.type]))
+    return declared(node) if node.type in NAMED or node.type == "import_statement" else ()
+
+
+def _parameters(function: Node) -> Iterator[str]:
     for field in ("name", "parameter", "parameters"):
-        bound.update(_names_in(scope.child_by_field_name(field)))
-    return used - bound
+        yield from _names_in(function.child_by_field_name(field))
 
 
 def _is_closed(node: Node) -> bool:

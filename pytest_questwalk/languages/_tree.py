@@ -37,6 +37,11 @@ def descend(root: Node, enters: Callable[[Node], bool] = bool) -> Iterator[Node]
             pending += reversed(node.children)
 
 
+def inside(scope: Node, closed: frozenset[str]) -> Iterator[Node]:
+    """The scope and its nodes, without what stands in an inner node of a `closed` type."""
+    return descend(scope, lambda node: node == scope or node.type not in closed)
+
+
 def statements(root: Node) -> list[Node]:
     return [node for node in root.named_children if not node.is_extra and node.type != "hash_bang_line"]
 

@@ -1,9 +1,10 @@
 """What a language's file provides. It knows no sandbox: it says what to write and type, and reads what came back."""
 
+import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, final
 
 type ThingKind = Literal["file", "variable", "name", "program", "module", "port", "ref", "table"]
 type SignKind = Literal[
@@ -50,6 +51,12 @@ FOLDER = "/tmp/.questwalk"
 """Where a launch keeps its files."""
 PAGE = "<page>"
 """The file name under which a cell runs."""
+MARKED_AS_WRONG = re.compile(
+    r"(?:^|\s)(?:#|//|--|/\*)(?: .{0,200}?)?"
+    r"(?:[❌✗✘🚫👎]|\[!code |(?-i:[a-z]Error\b)|\b(?:wrong|incorrect|invalid|bad|broken|don't|do not"
+    r"|\w*(?:not|n't) (?:work|compile)|(?:syntax|parse|compile|an) error|error[:!]|errors? *$|fails|throws))",
+    re.IGNORECASE,
+)
 COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 
 
@@ -177,9 +184,29 @@ class Language:
         """Whether a block with no label is plainly in this language, even if it has a syntax error."""
         return bool(self.shape and re.search(self.shape, code, re.MULTILINE))
 
+    @final
     def read(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
-        """The faults of each source. Fragments, templates and placeholders have none."""
+        """The faults of each of a page's sources, but for those that a comment shows to be there on purpose."""
+        try:
+            found = self.find_faults(sources, ask)
+        except RecursionError:  # nested deeper than any real code
+            return [[] for _ in sources]
+        return [
+            [fault for fault in faults if not _is_marked_as_wrong(source, fault.row)]
+            for source, faults in zip(sources, found, strict=True)
+        ]
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        """Fragments, templates and placeholders have none."""
         return [[] for _ in sources]
+
+    def imports(self, code: str) -> dict[str, str]:
+        """For each name that the code imports, a statement that imports it."""
+        return {}
+
+    def import_of(self, name: str, packages: Collection[str]) -> str:
+        """What a reader would type unasked to bind the name, from the standard library or the project's `packages`."""
+        return ""
 
     def effects(self, code: str) -> Effects:
         return Effects()
@@ -208,3 +235,10 @@ class Language:
         matches = re.finditer(self.frame, COLOUR.sub("", output), re.MULTILINE) if self.frame else ()
         places = (tuple(filter(None, match.groups())) for match in matches)
         return [Frame("" if file == PAGE else file, int(line)) for file, line in places]
+
+
+def _is_marked_as_wrong(source: Source, row: int) -> bool:
+    """By a comment on the line, just below it, or above it in the same paragraph."""
+    rows = source.text.split("\n", row + 1)
+    above = itertools.takewhile(str.strip, reversed(rows[max(row - 12, 0) : row - 1]))
+    return any(MARKED_AS_WRONG.search(line[:300]) for line in (*above, *rows[row - 1 : row + 1]))

@@ -1,8 +1,11 @@
 """C."""
 
+from collections.abc import Sequence
+
 from pytest_questwalk.languages._compiled import PROGRAM, CompiledLanguage
-from pytest_questwalk.languages.base import PAGE, Cell, words
+from pytest_questwalk.languages.base import PAGE, Ask, Cell, Fault, ReadingRule, Source, words
 from pytest_questwalk.languages.base import SignPattern as Sign
+lazy from pytest_questwalk.languages import _tree_reading
 
 
 class C(CompiledLanguage):
@@ -47,6 +50,13 @@ class C(CompiledLanguage):
             "a.c:3:5: error: conflicting types for ‘add’",
         ),
     )
+    rules = (ReadingRule("c-syntax", "C that one small edit would make valid.", 'int main(void) {\n  puts("hi";\n}'),)
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        reader = _tree_reading.TreeReader(
+            ["c"], ["void f() {@}"], _tree_reading.SLASH_COMMENTS, words("return struct while")
+        )
+        return [reader.faults(source) for source in sources]
 
     def source(self, cell: Cell) -> str:
         return f'#line {cell.line} "{PAGE}"\n{cell.code}\n'

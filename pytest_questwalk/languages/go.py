@@ -1,8 +1,11 @@
 """Go."""
 
+from collections.abc import Sequence
+
 from pytest_questwalk.languages._compiled import PROGRAM, CompiledLanguage
-from pytest_questwalk.languages.base import PAGE, Cell, words
+from pytest_questwalk.languages.base import PAGE, Ask, Cell, Fault, ReadingRule, Source, words
 from pytest_questwalk.languages.base import SignPattern as Sign
+lazy from pytest_questwalk.languages import _go_reading
 
 
 class Go(CompiledLanguage):
@@ -47,6 +50,27 @@ class Go(CompiledLanguage):
         Sign("red-test", r"^--- FAIL: (\S+)", "--- FAIL: TestSum (0.00s)", "TestSum"),
         Sign("too-old", r"requires go >= ", "go: go.mod requires go >= 1.30 (running go 1.24)"),
     )
+    rules = (
+        ReadingRule("go-syntax", "Go that one small edit would make valid.", "n : = 1"),
+        ReadingRule(
+            "go-undefined-name",
+            "A function uses another function's variable.",
+            "func a() { n := 1 }\nfunc b() { show(n) }",
+        ),
+        ReadingRule(
+            "go-bare-return", "A return without the value that its function promises.", "func a() int { return }"
+        ),
+        ReadingRule("go-redeclared", "A := with no new variable.", "func a() {\n\tn := 1\n\tn := 2\n}"),
+        ReadingRule(
+            "go-unused-import",
+            "A whole file imports a package that it never uses.",
+            'package a\nimport "os"\nfunc a() {}',
+            "a.go",
+        ),
+    )
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        return _go_reading.read(sources)
 
     def source(self, cell: Cell) -> str:
         return f"//line {PAGE}:{cell.line}:1\n{cell.code}\n"

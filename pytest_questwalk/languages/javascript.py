@@ -1,14 +1,18 @@
 """JavaScript, on Node.js."""
 
 import re
+from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 lazy from tree_sitter import Node
 
 from pytest_questwalk.languages._javascript_signs import SIGNS
 from pytest_questwalk.languages._live import LiveLanguage
-from pytest_questwalk.languages.base import Cell, Effects, SignPattern, words
-lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _remarks, _tree
+from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRule, SignPattern, Source, words
+lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _javascript_reading, _remarks, _tree
+
+IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
+STANDARD_MODULES = words("assert child_process fs http https net os path readline util zlib")
 
 
 class JavaScript(LiveLanguage):
@@ -25,6 +29,25 @@ class JavaScript(LiveLanguage):
         r":(\d{1,9})(?::\d{1,9}\)?(?: \{)?)?\r?$"
     )
     typed: ClassVar[bool] = False
+    rules = (
+        ReadingRule(
+            "javascript-syntax",
+            "JavaScript or TypeScript that one small edit would make valid.",
+            "console.log(sum(1, 2);",
+        ),
+        ReadingRule(
+            "javascript-await", "await in a function that is not async.", "function load() { await fetch(url) }"
+        ),
+        ReadingRule("javascript-constant", "A const is assigned again.", "const n = 1\nn = 2"),
+        ReadingRule(
+            "javascript-misspelt-name",
+            "A name that the page never binds is nearly one that it does.",
+            "let total = 1\nshow(totl)",
+        ),
+    )
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        return _javascript_reading.read(self.name, sources)
 
     def tree(self, code: str) -> Node:
         return _tree.parse(self.name, code)
@@ -34,6 +57,19 @@ class JavaScript(LiveLanguage):
             return _javascript_effects.effects(self.tree(code))
         except RecursionError:
             return Effects()
+
+    def imports(self, code: str) -> dict[str, str]:
+        top = _tree.statements(self.tree(code))
+        loading = (each for each in top if IMPORT.fullmatch(" ".join(_tree.text(each).split())[:2000]))
+        return {name: _tree.text(each) for each in loading for name in _javascript_effects.declared(each)}
+
+    def import_of(self, name: str, packages: Collection[str]) -> str:
+        if name in STANDARD_MODULES:
+            return f"const {name} = require('node:{name}')"
+        for package in sorted(packages, key=len):
+            if re.sub(r"\W", "", package) == name.lower():
+                return f"import {name} from '{package}'"
+        return f"import {{ {name} }} from '{min(packages, key=len)}'" if packages else ""
 
     def is_program(self, code: str) -> bool:
         return bool(re.match(r"#!.{0,40}\b(?:node|tsx)\b", code)) and not self.is_sketch(code)

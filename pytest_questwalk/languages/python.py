@@ -1,12 +1,13 @@
 """Python."""
 
 import re
+from collections.abc import Collection, Sequence
 lazy import ast
 
 from pytest_questwalk.languages._live import LiveLanguage
 from pytest_questwalk.languages._python_signs import SIGNS
-from pytest_questwalk.languages.base import Cell, Effects, Frame, words
-lazy from pytest_questwalk.languages import _python_effects, _python_syntax, _remarks
+from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, Frame, ReadingRule, Source, words
+lazy from pytest_questwalk.languages import _python_effects, _python_imports, _python_reading, _python_syntax, _remarks
 
 MAIN_GUARD = re.compile(r"""^if __name__ *== *["']__main__["']""", re.MULTILINE)
 
@@ -25,6 +26,26 @@ class Python(LiveLanguage):
         r"|^print\(.{0,300}\)$"
     )
     frame = r'^[ |]{0,40}File "([^"\n]{1,500})", line (\d{1,9})|^(\S{1,500}\.py):(\d{1,9}): '
+    rules = (
+        ReadingRule(
+            "python-syntax", "Python that cannot be parsed, and is no fragment.", "for n in range(3)\n    print(n)"
+        ),
+        ReadingRule("python-2", "A print statement, which only Python 2 has.", "print 'hello'"),
+        ReadingRule(
+            "python-undefined-name",
+            "A whole program uses a name that the page never binds.",
+            "import sys\nprint(os.sep)",
+            "a.py",
+        ),
+        ReadingRule(
+            "python-misspelt-name",
+            "A name that the page never binds is nearly one that it does.",
+            "total = 1\nprint(totl)",
+        ),
+    )
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        return _python_reading.read(sources)
 
     def effects(self, code: str) -> Effects:
         tree = _python_syntax.tree_of(code)
@@ -32,6 +53,13 @@ class Python(LiveLanguage):
             return _python_effects.effects(tree) if tree else Effects()
         except RecursionError:
             return Effects()
+
+    def imports(self, code: str) -> dict[str, str]:
+        tree = _python_syntax.tree_of(code)
+        return _python_imports.imports(tree) if tree else {}
+
+    def import_of(self, name: str, packages: Collection[str]) -> str:
+        return _python_imports.import_of(name, packages)
 
     def is_program(self, code: str) -> bool:
         """A main guard alone is also how a page shows the last lines of a file."""

@@ -1,11 +1,12 @@
 """Ruby."""
 
 import re
+from collections.abc import Sequence
 
 from pytest_questwalk.languages._live import LiveLanguage
-from pytest_questwalk.languages.base import Cell, Effects, things, words
+from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRule, Source, things, words
 from pytest_questwalk.languages.base import SignPattern as Sign
-lazy from pytest_questwalk.languages import _remarks, _tree
+lazy from pytest_questwalk.languages import _remarks, _tree, _tree_reading
 
 BINDS_BY_FIELD = {
     "assignment": "left",
@@ -85,6 +86,12 @@ class Ruby(LiveLanguage):
         ),
         Sign("needs-root", r"Gem::FilePermissionError", "ERROR:  While executing gem ... (Gem::FilePermissionError)"),
     )
+    rules = (ReadingRule("ruby-syntax", "Ruby that one small edit would make valid.", "puts(add(1, 2)"),)
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        surroundings = ("x = {@}", "x@", "@end", "begin\n@end")
+        reader = _tree_reading.TreeReader(["ruby"], surroundings, r"#(?!\{).*", words("class module return elsif"))
+        return [reader.faults(source) for source in sources]
 
     def effects(self, code: str) -> Effects:
         """A bare word may be a variable or a method, so only constants and receivers count as needs."""

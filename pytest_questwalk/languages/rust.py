@@ -1,12 +1,17 @@
 """Rust."""
 
 import re
+from collections.abc import Sequence
 
 from pytest_questwalk.languages._compiled import PROGRAM, CompiledLanguage
-from pytest_questwalk.languages.base import PAGE, Cell, words
+from pytest_questwalk.languages.base import PAGE, Ask, Cell, Fault, ReadingRule, Source, words
 from pytest_questwalk.languages.base import SignPattern as Sign
+lazy from pytest_questwalk.languages import _tree_reading
 
 HIDDEN_MARK = re.compile(r"^[ \t]*#(?: |$)", re.MULTILINE)
+SURROUNDINGS = ("fn f() {@}", "struct S {@}", "enum E {@}", "fn f() { match x {@} }", "@;")
+NOT_CODE = r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|(?<=[&<])'\w+|'\w+\b(?!')"""
+"""Lifetimes too, whose quote opens no string."""
 
 
 class Rust(CompiledLanguage):
@@ -81,6 +86,11 @@ class Rust(CompiledLanguage):
             "error: rustup could not choose a version of rustc to run",
         ),
     )
+    rules = (ReadingRule("rust-syntax", "Rust that one small edit would make valid.", "let n = add(1, 2;"),)
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        reader = _tree_reading.TreeReader(["rust"], SURROUNDINGS, NOT_CODE, words("let struct impl match return trait"))
+        return [reader.faults(source._replace(text=HIDDEN_MARK.sub("", source.text))) for source in sources]
 
     def is_program(self, code: str) -> bool:
         """Rust's docs show `main` alone, with the types and functions that it uses in other listings."""

@@ -1,6 +1,9 @@
 """The shell."""
 
-from pytest_questwalk.languages.base import Language, words
+from collections.abc import Sequence
+
+from pytest_questwalk.languages.base import Ask, Fault, Language, ReadingRule, Source, words
+lazy from pytest_questwalk.languages import _shell_reading
 
 
 class Shell(Language):
@@ -12,6 +15,38 @@ class Shell(Language):
     suffixes = words("sh bash zsh bats command")
     file_names = words(".bashrc .bash_profile .bash_aliases .profile .zshrc .zprofile .envrc")
     interpreters = words("bash sh zsh dash ksh")
+    rules = (
+        ReadingRule(
+            "shell-syntax", "Bash cannot parse it, and it is no fragment, output or prose.", 'git commit -m "Add'
+        ),
+        ReadingRule(
+            "shell-lost-backslash",
+            "A command goes on in the next line, with no backslash.",
+            "curl -s \\\n  -I\n  -L $URL",
+        ),
+        ReadingRule(
+            "shell-spoilt-backslash", "A backslash does not join the lines that it is meant to.", "ls \\ # all\n  -a"
+        ),
+        ReadingRule("shell-typography", "A typographic dash, quote or blank in a command.", "ls –l"),
+        ReadingRule("shell-html", "An HTML entity in a command.", "cd src &amp;&amp; make"),
+        ReadingRule("shell-option", "A long option with one dash or three.", "git push -dry-run"),
+        ReadingRule(
+            "shell-assignment", "An assignment with a blank beside its =, or a $ before its name.", "export PORT = 80"
+        ),
+        ReadingRule("shell-test", "A test's bracket lacks its blank.", "if [-f a ]; then ls; fi"),
+        ReadingRule("shell-sudo", "sudo is put where it has no effect.", "sudo echo on > /etc/flag"),
+        ReadingRule("shell-redirection", "A redirection that cannot be what is meant.", "pip install flask>=3"),
+        ReadingRule("shell-shebang", "A script's #! line is mistyped.", "#/bin/bash\nls"),
+        ReadingRule("shell-json-body", "A request's JSON is not valid.", """curl -d '{"a": 1,}' $URL"""),
+        ReadingRule(
+            "shell-start-up-file",
+            "A command writes broken shell into a start-up file.",
+            """echo 'export A="b' >> ~/.bashrc""",
+        ),
+    )
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        return _shell_reading.read(sources, ask)
 
 
 LANGUAGES = (Shell(),)

@@ -1,11 +1,12 @@
 """SQL, on SQLite."""
 
 import re
+from collections.abc import Sequence
 
 from pytest_questwalk.languages._live import LiveLanguage
-from pytest_questwalk.languages.base import Cell, Effects, Frame, things, words
+from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, Frame, ReadingRule, Source, things, words
 from pytest_questwalk.languages.base import SignPattern as Sign
-lazy from pytest_questwalk.languages import shell_syntax
+lazy from pytest_questwalk.languages import _sql_reading, shell_syntax
 
 NOT_CODE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|\$\$.*?(?:\$\$|\Z)", re.DOTALL)
 NAME = r"""(?:if (?:not )?exists )?["`\[]?(?:\w{1,64}\.)?(\w{1,64})"""
@@ -66,6 +67,10 @@ class Sql(LiveLanguage):
             "a.csv",
         ),
     )
+    rules = (ReadingRule("sql-syntax", "SQL that no database takes.", "SELCT name FROM users;"),)
+
+    def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
+        return [_sql_reading.faults(bare(source.text)) for source in sources]
 
     def effects(self, code: str) -> Effects:
         plain = " ".join(bare(code).lower().split())

@@ -33,3 +33,9 @@ def run(machine):
         return finished._replace(output=COLOUR.sub("", finished.output))
 
     return run
+
+
+@pytest.fixture(scope="session")
+def ask(backend):
+    with Machine(backend, Settings()) as machine:
+        yield machine.exec

@@ -1,0 +1,140 @@
+"""Slips within one line of shell that bash parses without complaint, or with one that names no cause."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pytest_questwalk.languages._shell_text import Row
+from pytest_questwalk.languages.base import Fault, Source
+lazy from pytest_questwalk.languages import _data_reading
+
+CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")
+LONG_OPTIONS_ONLY = "git|docker|podman|kubectl|helm|pip3?|make|cargo|curl|apt|apt-get|grep|ls|tar|rsync|uv|poetry|gh"
+
+
+class Slip(NamedTuple):
+    rule: str
+    pattern: str
+    """Searched in a row's code. What its group finds gives way to `new`, where that is certain."""
+    new: str | None
+    message: str
+    anywhere: bool = False
+    """It is plain even on a row that does not start with a known command."""
+
+
+SLIPS = (
+    Slip(
+        "shell-typography",
+        r"(?<=\s)((?:-[–—]|[–—]-|—|–(?=[a-z]{3,}(?:-[a-z]|=))))[a-z]",
+        "--",
+        "an option has a typographic dash",
+    ),
+    Slip("shell-typography", r"(?<=\s)([–−‐‑])[A-Za-z]", None, "an option has a typographic dash"),
+    Slip("shell-typography", r"(?<=\w)(\xa0)[\w-]", " ", "a no-break space joins two words into one"),
+    Slip("shell-typography", r"(\u200b)", "", "the line has an invisible character, U+200B"),
+    Slip("shell-html", r" (&amp;&amp;) ", "&&", "an HTML entity stands in place of &&"),
+    Slip("shell-html", r" (&gt;)[ &]", ">", "an HTML entity stands in place of >"),
+    Slip("shell-option", r"(?<=\s)(---)[a-z]{2}", "--", "an option has three dashes"),
+    Slip(
+        "shell-option",
+        rf"^\s*(?:sudo )?(?:{LONG_OPTIONS_ONLY}) (?:[\w.-]{{1,40}} ){{0,6}}?(-)[a-z]{{2,20}}-[a-z]{{2,20}}\b",
+        "--",
+        "a long option has only one dash",
+    ),
+    Slip(
+        "shell-assignment",
+        r"^\s*(?:export|local|readonly|alias) \w+( = ?|= (?=\S+$))",
+        "=",
+        "an assignment has a blank beside its =",
+    ),
+    Slip("shell-assignment", r"^\s*\w+\[\w+\]( = ?)", "=", "an assignment has a blank beside its =", True),
+    Slip("shell-assignment", r"^\s*\w+( = ?|= )(?:\$\(|`)", "=", "an assignment has a blank beside its =", True),
+    Slip("shell-assignment", r"^\s*(?:export (\$)[A-Za-z_]\w*=|for (\$)\w+ in )", "", "the name that is set has a $"),
+    Slip(
+        "shell-test",
+        r"^\s*(?:if|elif|while|until) (?:! )?\[\[?+()[^\s\]][^\n]{0,200}\](?:;|$)",
+        " ",
+        "no blank follows the [",
+        True,
+    ),
+    Slip(
+        "shell-test",
+        r"^\s*(?:if|elif|while|until) (?:! )?\[\[? [^\[\]]{1,200}[^\s\[\]]()\]\]?(?:;|\s*$)",
+        " ",
+        "no blank stands before the ]",
+        True,
+    ),
+    Slip("shell-test", r"^\s*(?:if|elif|while|until)()\[\[? ", " ", "no blank stands before the [", True),
+    Slip("shell-sudo", r"^\s*(sudo )(?:cd|source|export) ", None, "sudo cannot run one of the shell's own commands"),
+    Slip(
+        "shell-sudo",
+        r"^\s*sudo (?:echo|cat|printf) [^|;&>]{0,300}(>>?) ?/(?:etc|usr|proc|sys)/",
+        None,
+        "sudo does not reach the redirection, so the file cannot be written; pipe into sudo tee",
+    ),
+    Slip(
+        "shell-redirection",
+        r"\b(?:pip3?|conda|uv) (?:install|add) [^|;&>]{0,300}\w(>=)\d",
+        None,
+        "an unquoted >= redirects the output to a file, and the version is lost",
+    ),
+    Slip(
+        "shell-redirection",
+        r"^\s*(<) ?[^\s|]+ \| ",
+        "cat",
+        "in bash, a redirection alone sends nothing down the pipe",
+        True,
+    ),
+)
+JSON_BODY = re.compile(r"""\s(?:-d|--data(?:-raw|-binary)?|--json)[ =]'(\{\s*"[^']*+)'(?=\s|$)""")
+SHEBANG = re.compile(r"(#|!#|# !|!)(?=/(?:usr/)?bin/(?:env |ba|z)?(?:sh|bash)\b)|(#!)(?=(?:usr/)?bin/)")
+
+
+def slips(rows: list[Row]) -> Iterator[Fault]:
+    if shebang := SHEBANG.match(rows[0].text):
+        instead = (rows[0].text, ("#!/" if shebang[2] else "#!") + rows[0].text[shebang.end() :])
+        yield Fault(1, "shell-shebang", "the first line is not a valid #! line", "", instead)
+    used = set(re.findall(r"\$\{?(\w+)", "\n".join(row.text for row in rows)))
+    for row in rows:
+        if fault := _listed_slip(row) or _curly_quotes(row) or _spaced_assignment(row, used):
+            yield fault
+
+
+def _listed_slip(row: Row) -> Fault | None:
+    is_command, code = row.is_command, row.code[:1000].rstrip()
+    for slip in SLIPS:
+        if (is_command or slip.anywhere) and (found := re.search(slip.pattern, code)):
+            if slip.rule == "shell-typography" and re.match(r"\s*(?:echo|printf) ", code):
+                continue
+            return _mended(row, slip.rule, slip.message, found.span(found.lastindex or 0), slip.new)
+    return None
+
+
+def _mended(row: Row, rule: str, message: str, span: tuple[int, int], new: str | None) -> Fault:
+    instead = None if new is None else (row.text.strip(), (row.text[: span[0]] + new + row.text[span[1] :]).strip())
+    return Fault(row.number, rule, message, "", instead)
+
+
+def _curly_quotes(row: Row) -> Fault | None:
+    if row.is_command and re.search(r"[\s=][“”‘’]", row.code) and not re.fullmatch(r"\s*echo [^>|]*", row.code):
+        instead = (row.text.strip(), row.text.translate(CURLY_QUOTES).strip())
+        return Fault(
+            row.number, "shell-typography", "the shell does not take typographic quotes as quotes", "", instead
+        )
+    return None
+
+
+def _spaced_assignment(row: Row, used: set[str]) -> Fault | None:
+    """Settings files look the same, so the block must also use the name as a variable."""
+    found = re.match(r"\s*([A-Za-z_]\w*)( = ?)\S", row.code)
+    if found and found[1] in used and not row.head:
+        return _mended(row, "shell-assignment", "an assignment has a blank beside its =", found.span(2), "=")
+    return None
+
+
+def broken_json_bodies(text: str) -> Iterator[Fault]:
+    for body in JSON_BODY.finditer(text) if "curl " in text else ():
+        for fault in _data_reading.json_faults(Source(body[1], whole="$" not in body[1], path="body")):
+            if fault.rule != "json-comment":
+                row = text.count("\n", 0, body.start(1)) + fault.row
+                yield fault._replace(row=row, rule="shell-json-body", message=f"in the request's JSON, {fault.message}")

@@ -1,0 +1,68 @@
+"""A block of shell with its quoted text, comments and here-documents masked, so that patterns see only code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pytest_questwalk.languages.base import words
+
+NOT_CODE = re.compile(
+    r"""\\[^\s]|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|"(?:[^"\\$]|\\.|\$\([^()\n]{0,300}\)|\$)*+"|(?<![^\s;])(?:#|// )[^\n]*"""
+    r"""|(?<!<)<<-? ?\\?["']?(?P<end>[A-Za-z_][\w-]{0,40}+)["']?[^\n]{0,400}+(?P<body>\n.*?(?:^\t*(?P=end)$|\Z))""",
+    re.DOTALL | re.MULTILINE,
+)
+PLACEHOLDER = re.compile(r"(?<!<)<[^\s<>(&][^<>\n]{0,80}(?<![\s\d&=-])>|\$?\{\{[^{}\n]{1,80}\}\}")
+COMMON_COMMANDS = words(
+    """alias ansible apk apt apt-get awk aws az bash brew bun bundle cargo case cat cd chmod chown cmake composer
+    conda cp curl cut deno diff dnf docker docker-compose dotnet echo env eval exec export ffmpeg find for gcc gcloud
+    gem gh git go gpg gradle grep head helm if java jq kubectl ln local ls make mkdir mv mvn mysql node npm npx
+    openssl pacman perl php pip pip3 pipx pnpm podman poetry printf ps psql pytest python python3 rails read rm rsync
+    ruby rustc rustup scp sed sh sort source sqlite3 ssh ssh-keygen sudo systemctl tail tar tee terraform touch tr
+    until unzip uv wc wget while xargs yarn yum"""
+)
+BY_ITS_SHAPE = re.compile(r"[A-Za-z_]\w*=\S|\.{0,2}/\S*[^\s:] |[a-z][\w.-]*(?: [a-z][\w-]*){0,3} --?[a-z]")
+
+
+class Row(NamedTuple):
+    number: int
+    """1-based."""
+    text: str
+    code: str
+    """As long as `text`, with `x` for quoted characters and placeholders, and blanks for comments."""
+    head: Row | None
+    """The first row of the command that this row continues."""
+
+    @property
+    def is_command(self) -> bool:
+        """Whether it is plainly part of a command, as blocks under a shell's label also hold output and prose."""
+        code = (self.head or self).code.strip()
+        return code.partition(" ")[0] in COMMON_COMMANDS or bool(BY_ITS_SHAPE.match(code[:200]))
+
+
+def filled(text: str) -> str:
+    """With a plain word for each placeholder."""
+    return PLACEHOLDER.sub(lambda found: "x" * len(found[0]), text)
+
+
+def masked(text: str) -> str:
+    return NOT_CODE.sub(_mask, filled(text))
+
+
+def rows_of(text: str, mask: str) -> Iterator[Row]:
+    head = None
+    for number, (line, code) in enumerate(zip(text.split("\n"), mask.split("\n"), strict=True), 1):
+        row = Row(number, line, code, head)
+        yield row
+        head = (head or row) if code.endswith("\\") else None
+
+
+def _mask(found: re.Match[str]) -> str:
+    text = found[0]
+    if found["body"]:
+        return text.removesuffix(found["body"]) + re.sub(".", " ", found["body"])
+    if text[0] in "#/":
+        return " " * len(text)
+    if text[0] == "\\":
+        return "xx"
+    inside = re.sub(".", "x", text[1:-1])
+    return text[0] + re.sub(r"x(?=\n)", r"\\", inside) + text[-1]  # a string's next row continues the command

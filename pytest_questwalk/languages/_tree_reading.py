@@ -1,0 +1,63 @@
+"""Syntax faults by a tree-sitter grammar. A grammar may lag behind its language, so its word alone is never enough."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from pytest_questwalk.languages._remarks import leaves_out
+from pytest_questwalk.languages._slips import PAIRS, STAND_IN, Grammar, Guess
+from pytest_questwalk.languages._tree import descend, parse
+from pytest_questwalk.languages.base import Fault, Source
+
+SLASH_COMMENTS = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
+BACKTICK_STRINGS = r"`(?:[^`\\]|\\[\s\S])*+`"
+
+
+class TreeReader:
+    def __init__(
+        self,
+        grammars: Sequence[str],
+        surroundings: Sequence[str],
+        not_code: str,
+        keywords: frozenset[str],
+        guesses: Sequence[Guess] = (),
+    ) -> None:
+        """Each of the `surroundings` is a place where a slice may stand, with `@` for the slice."""
+        self._grammars, self._surroundings = grammars, ["@", *surroundings]
+        self.grammar = Grammar(f"{grammars[0]}-syntax", self.parses, not_code, keywords, tuple(guesses))
+
+    def parses(self, text: str) -> bool:
+        places = (place.replace("@", f"{text}\n") for place in self._surroundings)
+        return any(not parse(grammar, place).has_error for place in places for grammar in self._grammars)
+
+    def faults(self, source: Source) -> list[Fault]:
+        root = parse(self._grammars[0], source.text)
+        if not root.has_error or self.parses(source.text):
+            return []
+        masked = self.grammar.masked(source.text)
+        if re.search(r"^(?:[$>] |@@ |[-+](?:\s|[a-z]))", masked, re.MULTILINE):
+            return []  # a transcript or a diff
+        whole = source.whole and not STAND_IN.search(masked) and not leaves_out(source.text, "//")
+        fault = self.grammar.slip_in(source.text, _first_error(root).start_point.row, whole=whole)
+        if not fault and whole:
+            fault = self._unclosed(source.text, masked)
+        return [fault] if fault else []
+
+    def _unclosed(self, text: str, masked: str) -> Fault | None:
+        opened: list[re.Match[str]] = []
+        for bracket in re.finditer(r"[][(){}]", masked):
+            if bracket[0] in PAIRS:
+                opened.append(bracket)
+            elif opened:
+                opened.pop()
+        if opened and self.parses(text + "\n" + "".join(PAIRS[each[0]] for each in reversed(opened))):
+            row = masked.count("\n", 0, opened[-1].start()) + 1
+            return Fault(row, self.grammar.rule, f"a {opened[-1][0]} is never closed")
+        return None
+
+
+def _first_error(root: Node) -> Node:
+    """The first that holds no other."""
+    faulty = (node for node in descend(root, lambda node: node.has_error) if node.has_error or node.is_missing)
+    return next((node for node in faulty if not any(child.has_error for child in node.children)), root)
