@@ -19,6 +19,7 @@ from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import PLAIN_LABELS, is_shell
 
 MAX_LEAD = 1500
+OPENS_AS_TEXT = re.compile(r"\s*+(?:[A-Z][a-z]++:? [a-z(]|[Uu]sage:)")
 
 
 class Section(Struct, eq=False):
@@ -82,7 +83,9 @@ class Block:
         """By its label; without one, by its shape."""
         if self.label:
             return languages.by_label(self.label)
-        return None if self.prompt else next((each for each in languages.ALL if each.recognises(self.text)), None)
+        if self.prompt or OPENS_AS_TEXT.match(self.text):
+            return None
+        return next((each for each in languages.ALL if each.recognises(self.text)), None)
 
     @cached_property
     def is_shell(self) -> bool:

@@ -11,7 +11,7 @@ from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, OUTPUT_LABELS
 SHEBANG = re.compile(r"(?:[ \t]*+(?:#(?!!).*+)?\n){0,3}#! ?(?:\S*/env ++(?:-S ++)?)?(?!\[)(\S++)")
 PATH_COMMENT = re.compile(
     r"[ \t]*+(?:#++|//|--|/\*|<!--|;|\{%-? comment -?%\})[ \t]*+"
-    r"(?:(?P<verb>(?:file(?:name)?|path|save(?: this)?(?: as| to| in)?|create|example|in|add to|update|edit)\b)"
+    r"(?:(?P<verb>(?:file(?:name)?|path|contents? of|save(?: this)?(?: as| to| in)?|create|example|in|add to|update|edit)\b)"
     r":?[ \t]*+)?"
     r"`?(?P<path>[^\s`:,]++)`?(?P<rest>.*)",
     re.IGNORECASE,
@@ -70,10 +70,14 @@ def is_commands(block: Block, path: str) -> bool:
     return block.is_shell and not holds_shell and any(KNOWN_TOOLS.intersection(shell.programs) for shell in shells)
 
 
+def can_try(block: Block) -> bool:
+    return bool(block.language and not block.is_shell and not block.session and block.language.can_try(block.text))
+
+
 def stands_alone(block: Block) -> bool:
     """Whether the code does something, and takes no name from elsewhere."""
     language = block.language
-    if not language or block.session or not language.can_try(block.text) or merging.is_elided(block.text):
+    if not language or not can_try(block) or merging.is_elided(block.text):
         return False
     if language.is_program(block.text):
         return True

@@ -9,7 +9,7 @@ MAX_FILE = 20_000
 """Longer files are not pieced together."""
 ELISION = re.compile(
     r"^[ \t]*+(?:(?:#|//|/\*|<!--)[ \t]*+\(?)?(?:\.\.\.|…)|[{\[,][ \t]*+(?:\.\.\.|…)[ \t]*+[}\]]"
-    r"|^[ \t]*+(?:\w++ = \.\.\.$|(?:#|//)[^\n]{0,40}\b(?:omitted|existing code))",
+    r"|^[ \t]*+(?:\w++ = \.\.\.$|(?:#|//)[^\n]{0,40}\b(?:omitted|existing code|snip\b))",
     re.MULTILINE,
 )
 SPREAD = re.compile(r"\.\.\.(?=[\w(\[{])")

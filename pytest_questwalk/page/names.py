@@ -29,7 +29,7 @@ def is_file_name(text: str, *, any_suffix: bool = False) -> bool:
         return False
     name = basename(text)
     stem, dot, suffix = name.rpartition(".")
-    if any_suffix and dot and suffix[:1].isalpha():
+    if any_suffix and ((dot and suffix[:1].isalpha()) or text.startswith(("/", "~/"))):
         return True
     known_suffix = bool(by_file(name)) or suffix.lower() in SUFFIXES
     if stem:
@@ -46,7 +46,9 @@ def files_in_prose(text: str) -> list[str]:
     spans = CODE_SPAN.findall(text.replace("**", "`"))
     marked = [name for name in spans if is_file_name(name, any_suffix=name in called)]
     plain = (word.strip("\"'“”(),:;*").removesuffix(".") for word in CODE_SPAN.sub("", text).split())
-    return marked or [word for word in plain if ("." in word or word.endswith("file")) and is_file_name(word)]
+    return marked or [
+        word for word in plain if ("." in word or word.endswith("file")) and word != "makefile" and is_file_name(word)
+    ]
 
 
 def names_in(text: str) -> frozenset[str]:

@@ -39,6 +39,7 @@ AFTER_OUTPUT: tuple[Rule, ...] = (
     illustrations.bad_example,
     illustrations.exercise_blank,
     illustrations.thought_exercise,
+    illustrations.directory_tree,
     examples.session,
     files.titled_file,
     files.named_in_sentence,

@@ -10,7 +10,7 @@ ARROW = re.compile(r" ?(?:=>|-{1,2}>|→|⇒)\s*+|> ?")
 SAYS = re.compile(r"\s*+(?:prints?|logs|outputs?|returns|result)(?::\s*+|\s++|$)", re.IGNORECASE)
 LITERAL = re.compile(
     r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""
-    r"|\[.*\]|\{.*\}|\([\d'\"].*,.*\)"
+    r"|\[(?!!).*\]|\{.*\}|\([\d'\"].*,.*\)"
 )
 NO_VALUE = frozenset({"None", "undefined", "nil"})
 PRINTS = re.compile(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
@@ -70,12 +70,14 @@ def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | N
     arrow = ARROW.match(comment)
     lead = arrow or SAYS.match(comment)
     text = comment[lead.end() if lead else 0 :].strip().removesuffix(";")
-    literal = LITERAL.fullmatch(text)
+    literal = LITERAL.fullmatch(text) or (LITERAL.fullmatch(text.partition(" (")[0]) if lead else None)
+    text = literal[0] if literal else text
     if not lead and (not literal or (in_shell and not prints) or ASSIGNS.match(statement)):
         return None
     if not prints and (text in NO_VALUE or statement.endswith((":", "{")) or (in_shell and ASSIGNS.match(statement))):
         return None
     if literal and prints and literal["quote"]:
         text = literal["quoted"]
-    is_plain = bool(literal and (lead or prints)) or bool(prints and arrow and len(text.split()) == 1)
+    is_verbatim = not text or comment.startswith(">") or (arrow and len(text.split()) == 1)
+    is_plain = bool(literal and (lead or prints)) or bool(prints and lead and is_verbatim)
     return _Value(row, text, is_plain, prints or in_shell)

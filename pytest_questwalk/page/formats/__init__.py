@@ -9,7 +9,7 @@ from pytest_questwalk.page.document import Box, Code, Document
 FORMATS = {
     "markdown": (".md", ".markdown", ".mdx"),
     "rst": (".rst", ".rest"),
-    "asciidoc": (".adoc", ".asciidoc"),
+    "asciidoc": (".adoc", ".asciidoc", ".asc"),
     "notebook": (".ipynb",),
 }
 READER_OF = {suffix: name for name, suffixes in FORMATS.items() for suffix in suffixes}

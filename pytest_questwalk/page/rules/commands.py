@@ -19,6 +19,8 @@ BRACKETED = re.compile(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)"
 OPTIONAL_PART = re.compile(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
+LEFT_OUT = re.compile(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
+KEY = re.compile(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>", re.IGNORECASE)
 USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})
 PROGRAM_NAME = re.compile(
     r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A
@@ -33,7 +35,7 @@ HAND_EDIT = Phrase(
     r"^\(?\.\.\.",
 )
 CHANGES_A_FILE = Phrase(r"^\W*(?:add|link|change|update|write|create|put|insert|remove|replace)")
-NO_SHELL = frozenset({"not-a-command", "usage", "blank-to-fill", "opening-line"})
+NO_SHELL = frozenset({"not-a-command", "usage", "key-press", "blank-to-fill", "opening-line"})
 """The rules for text that a shell could not read."""
 
 
@@ -47,7 +49,7 @@ def other_systems_program(command: PlannedCommand, shell: Statement) -> None:
     elif "\\" in shell.text and re.search(r"^[\w.]++\\[A-Za-z]++\\|\b[A-Z]:\\\w", shell.bare):
         command.skip = "a Windows path"
     elif "\n" not in shell.remark and (system := systems.addressed_system(shell.remark)):
-        instead = re.search(r"[:`]|\b(?:use|run|instead|add|omit|drop)\b", shell.remark)
+        instead = re.search(r"[:`]|\b(?:^or|use|run|instead|add|omit|drop)\b", shell.remark)
         command.skip = "" if instead else f"for {system}"
 
 
@@ -64,9 +66,16 @@ def opening_line(command: PlannedCommand, shell: Statement) -> None:
 
 
 def usage(command: PlannedCommand, shell: Statement) -> None:
-    """A synopsis, with its optional parts in brackets."""
-    if "[" in shell.bare and USES_BRACKETS.isdisjoint(shell.programs) and OPTIONAL_PART.search(shell.bare):
+    """A synopsis, with its optional parts in brackets or its body left out."""
+    has_parts = "[" in shell.bare and USES_BRACKETS.isdisjoint(shell.programs) and OPTIONAL_PART.search(shell.bare)
+    if has_parts or LEFT_OUT.search(shell.bare):
         command.skip = "shows a command's form"
+
+
+def key_press(command: PlannedCommand, shell: Statement) -> None:
+    """A line that shows what a key does, such as `git ch<TAB>`."""
+    if KEY.search(shell.bare):
+        command.skip = "shows what a key does"
 
 
 def placeholder(command: PlannedCommand, shell: Statement) -> None:
@@ -115,6 +124,7 @@ RULES: tuple[Callable[[PlannedCommand, Statement], None], ...] = (
     blank_to_fill,
     opening_line,
     usage,
+    key_press,
     placeholder,
     editor,
     desktop_program,
@@ -173,7 +183,7 @@ def _is_no_command(shell: Statement, variables: frozenset[str], after_output: bo
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
     if second == "=":
-        return first not in variables and not rest[0].startswith("(")
+        return first not in variables and not first.endswith("]") and not rest[0].startswith("(")
     if PROGRAM_NAME.fullmatch(first):
         return after_output or (not second and "/" not in first and is_file_name(first))
     if re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", first) or "\\" in first or first.startswith(("!", "^")):

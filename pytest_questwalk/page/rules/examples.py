@@ -84,4 +84,4 @@ def _opens(command: PlannedCommand, language: str, *, at_prompt: bool) -> bool:
         return False
     if language == "sql":
         return sum(not word.startswith("-") for word in arguments) <= 1 and "--version" not in arguments
-    return not arguments or "-i" in arguments or arguments == ["-m", "asyncio"]
+    return not arguments or arguments[0] == "-i" or arguments == ["-m", "asyncio"]

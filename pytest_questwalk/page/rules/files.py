@@ -7,7 +7,7 @@ from msgspec import structs
 from pytest_questwalk import languages
 from pytest_questwalk.page import listings, merging
 from pytest_questwalk.page.blocks import Block
-from pytest_questwalk.page.names import basename, files_in_prose, is_file_name
+from pytest_questwalk.page.names import CODE_SPAN, basename, files_in_prose, is_file_name
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 
@@ -48,7 +48,7 @@ def titled_file(block: Block) -> PlannedStep | None:
     """The block's title, caption or tab names the file."""
     titles = [block.code.title, *(box.title for box in block.boxes[-1:] if box.is_tab)]
     path = next((name for title in titles if is_file_name(name := _name_in(title), any_suffix=True)), None)
-    if not path or listings.is_commands(block, path):
+    if not path or listings.is_commands(block, path) or (not is_file_name(path) and listings.can_try(block)):
         return None
     return _change(block, path, block.sentence, named=False) or _listing(block, path, "its title names the file")
 
@@ -230,6 +230,7 @@ def _merge(block: Block, path: str) -> PlannedStep:
 
 def _change(block: Block, path: str, sentence: str, *, named: bool = True) -> PlannedStep | None:
     """None unless the sentence asks for something other than the whole file. `named`: it is what names the file."""
+    sentence = CODE_SPAN.sub("``", sentence)
     adds, appends, creates = ADDS.found_in(sentence), APPENDS.found_in(sentence), CREATES.found_in(sentence)
     changes = adds or appends or EDITS.found_in(sentence)
     before = block.page.saved.get(basename(path))
@@ -237,13 +238,19 @@ def _change(block: Block, path: str, sentence: str, *, named: bool = True) -> Pl
         if changes and merging.can_place(block.text, path):
             return _merge(block, path)
         return _hand_edit(block, path) if changes or creates else None
+    if adds and basename(path).startswith(".") and basename(path).endswith(("rc", "profile")):
+        return _addition(block, path)
     if not changes or REPLACES.found_in(sentence) or _is_script(block) or (not before and (creates or not named)):
         return None
-    if before and not appends and merging.restates(before.content, block.text):
+    if (
+        before
+        and not appends
+        and (merging.restates(before.content, block.text) or (not adds and listings.stands_alone(block)))
+    ):
         return save(block, path, "the page shows the file as it is now")
     by_lines = not languages.by_file(path) and not path.endswith((".html", ".xml"))
     fits = merging.continues(before.content, block.text, path) if before else not block.text.startswith(" ")
-    if not path.endswith(".json") and (appends or (adds and (by_lines or fits))):
+    if not path.endswith(".json") and (appends or (adds and by_lines) or (fits and (adds or not named))):
         return _addition(block, path)
     return _hand_edit(block, path)
 

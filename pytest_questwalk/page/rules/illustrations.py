@@ -16,7 +16,9 @@ BAD_LABEL = Phrase(
     r"^\W*(?:bad|wrong|incorrect|don't|vulnerable)(?: \w+)? ?(?:[:—-]|\W*$)",
     r"^\W*(?:before|old)(?: \(.{1,30}\))?\W*$",
 )
-WARNS_OFF = Phrase(r"(?:do not|don't|never)\W+(?:actually\W+)?(?:run|do|type|execute|try|write)", "pseudo-?code")
+WARNS_OFF = Phrase(
+    r"(?:do not|don't|never)\W+(?:actually\W+)?(?:run|do|type|execute|try|write)(?!(?: \S+){6})", "pseudo-?code"
+)
 SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,30}$")
 FORM_WORDS = re.compile(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
 COMMENT = re.compile(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
@@ -24,10 +26,11 @@ BLANK = re.compile(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
 CI_ONLY = re.compile(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
 PROGRAMS = KNOWN_TOOLS - {"at", "[", "."} | {"if", "while", "until"}
 STARTS_A_COMMAND = re.compile(
-    r"\w++\+?=|\w++ = \(|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S"
+    r"\w++\+?=|\w++ = \(|\w++\[\w++\] ?=|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S"
     r"|[\w$\"/]\S*+ .*(?:\$[({\w]|<<|(?<= )--?[a-z])"
 )
-NO_COMMAND = re.compile(r"[|;+>{\[\]`'\"│├└]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
+NO_COMMAND = re.compile(r"[|;+>{\[\]`'\"]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
+BRANCH = re.compile(r"^[ │|]*+(?:[├└]─|[|`+\\]-- )", re.MULTILINE)
 CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 MAX_LINE = 300
 
@@ -93,25 +96,38 @@ def _is_task(block: Block) -> bool:
 def _is_said_to_fail(block: Block) -> bool:
     shown = block.next if block.next and len(block.next.between) < 2 and not block.next.new_section else None
     shows_error = shown and (shown.label == "error" or re.search(r"(?:Syntax|Indentation|Tab)Error", shown.text))
-    return bool(shows_error) or failures.is_stated_around(block)
+    return bool(shows_error) or (failures.is_stated_around(block) and "test" not in block.sentence + block.after)
 
 
 def synopsis(block: Block) -> PlannedStep | None:
     """A command's general form, introduced as that."""
-    if block.is_shell and SAYS_FORM.found_in(block.sentence) and FORM_WORDS.search(block.text):
+    if (
+        block.is_shell
+        and SAYS_FORM.found_in(block.sentence)
+        and any(FORM_WORDS.search(each.shell.bare) for each in block.commands if each.shell)
+    ):
         return block.step("none", "shows a command's form", language="")
     return None
 
 
 def pasted_text(block: Block) -> PlannedStep | None:
-    """Output, a tree or settings under a shell's label: no line starts as a command, and some line cannot be one."""
+    """Output or settings under a shell's label: no line starts as a command, and some line cannot be one."""
     if not block.is_shell or block.text.partition(" = ")[0] in block.page.variables:
         return None
-    lines = [line.strip()[:MAX_LINE] for line in block.lines if not line.lstrip().startswith("#")]
-    commands = (line for line in lines if line.partition(" ")[0] in PROGRAMS or STARTS_A_COMMAND.match(line))
-    if block.text.startswith("diff --git ") or (not any(commands) and any(map(NO_COMMAND.match, lines))):
+    starts = [command.text.partition("\n")[0][:MAX_LINE] for command in block.commands]
+    programs = {start.partition(" ")[0] for start in starts}
+    has_command = programs & PROGRAMS or programs & block.page.programs or any(map(STARTS_A_COMMAND.match, starts))
+    if block.text.startswith("diff --git ") or (not has_command and any(map(NO_COMMAND.match, starts))):
         return block.step("none", "text under a shell's label", language="")
     return None
+
+
+def directory_tree(block: Block) -> PlannedStep | None:
+    """A drawing of folders and files."""
+    if not (block.is_shell or block.is_plain) or block.prompt or "<<" in block.text or not BRANCH.search(block.text):
+        return None
+    drawn = block.lines[0].partition(" ")[0] not in PROGRAMS
+    return block.step("none", "a tree of files", language="") if drawn else None
 
 
 def meant_for_ci(block: Block) -> PlannedStep | None:

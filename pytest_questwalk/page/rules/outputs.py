@@ -1,5 +1,6 @@
 """Blocks that show what the step before prints. They are part of that step, not steps of their own."""
 
+import re
 from typing import Literal
 
 from pytest_questwalk.page.blocks import Block
@@ -30,6 +31,7 @@ SAYS_SAMPLE = Phrase(
 )
 SAYS_VARIES = Phrase("var(?:y|ies)", "differs?", "(?:be|look|slightly) different")
 ASKS_FOR_WORK = Phrase("type|paste|enter|run", "save|create|add|write|put")
+ASSIGNS_A_CALL = re.compile(r"\w++ = [\w.]++\(")
 DATA_LABELS = frozenset({"json", "yaml", "diff", "csv", "http", "xml", "html"})
 NEAR_THE_END = 7
 """A sentence introduces output only if it says so in its first word, or in this many last ones."""
@@ -97,6 +99,6 @@ def _could_be_output(block: Block, step: PlannedStep, says: bool) -> bool:
     typed = first_word in KNOWN_TOOLS or first_word.startswith(("./", "#"))
     if block.is_shell:
         return says and len(block.sentence.split()) <= 6 and not typed and "=" not in first_word
-    if block.is_plain:
+    if block.is_plain and not ASSIGNS_A_CALL.match(block.text):
         return (says and not (typed and len(block.sentence.split()) > 6)) or (not block.between and not typed)
     return says and block.label in DATA_LABELS and len(block.sentence) < 80

@@ -32,7 +32,9 @@ def unlabelled_commands(block: Block) -> PlannedStep | None:
 
 
 def may_be_commands(step: PlannedStep) -> bool:
-    return step.rule not in ("output", "pasted-text") and (step.language in PLAIN_LABELS or is_shell(step.language))
+    return step.rule not in ("output", "pasted-text", "directory-tree") and (
+        step.language in PLAIN_LABELS or is_shell(step.language)
+    )
 
 
 def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_questwalk.languages.base import words
 from pytest_questwalk.page import prompts
 from pytest_questwalk.page.blocks import Block, Section
 from pytest_questwalk.page.names import is_file_name
@@ -12,7 +13,7 @@ from pytest_questwalk.page.vocabulary import OTHER_SHELL_LABELS
 OURS = re.compile(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )(?<!void )linux|ubuntu|debian|unix|posix|apt|bash)\b", re.I)
 OTHER = re.compile(
     r"\b(?:(?i:mac ?os|os ?x|homebrew|powershell|fedora|centos|rhel|red ?hat|opensuse|alpine|amazon linux|freebsd"
-    r"|gentoo|nixos|void linux)|Macs?|Arch|BSD|WSL2?|Windows|^mac$|^win(?:dows)?$)\b"
+    r"|gentoo|nixos|void linux)|Macs?|Arch|BSD(?!-)|WSL2?|Windows|^mac$|^win(?:dows)?$)\b"
 )
 BEFORE_A_SYSTEM = re.compile(r"(?:\b(?:on|for|in|using|with|under|via|from|use|have) (?:a |the )?|[(:—–-] ?)$", re.I)
 AFTER_A_SYSTEM = Phrase(
@@ -25,8 +26,12 @@ NOT_ONLY_THERE = Phrase("too|as well", r"(?<!can )also", "even", "both", "same",
 ELSEWHERE = Phrase("cloud|codespaces?", "web|browser", "docker|container")
 LATER_OPTION = Phrase(
     r"^\W*(?:option|alternative|method|approach|variant) (?:[2-9]|[B-F]|two|three)",
-    r"^\W*alternative(?:ly)?",
+    r"^\W*alternative(?:ly|\W*$| ?[:(—-]| (?:method|approach|way|install\w*))",
     r"^\W*or(?=[ ,:])",
+)
+DONE_ONCE = words(
+    "cd mkdir mv cp rm ln source . tar unzip curl wget install add remove delete init new create clone venv insert "
+    "commit checkout switch branch tag merge rebase reset restore revert stash apply push pull"
 )
 CLAUSE_END = re.compile(r"[.;:—–](?!\w)|,(?! (?:[A-Z]|or |and ))")
 
@@ -84,9 +89,20 @@ def lead_in_not_taken(block: Block) -> PlannedStep | None:
             return _not_taken(block, f"for {system}")
         if OURS.search(text):
             return None
-    if not block.new_section and not _is_example(block) and LATER_OPTION.found_in(block.lead[:200]):
-        return _not_taken(block, "another way to do the step before")
-    return None
+    if block.new_section or _is_example(block) or not LATER_OPTION.found_in(block.lead[:200]):
+        return None
+    repeats = (block.is_shell or block.prompt) and not any(map(_is_done_once, block.commands))
+    return None if repeats else _not_taken(block, "another way to do the step before")
+
+
+def _is_done_once(command: PlannedCommand) -> bool:
+    """Whether it would go wrong, or mislead later steps, after another command has done the same."""
+    shell = command.shell
+    return (
+        not shell
+        or bool(shell.redirected or shell.assigned)
+        or any(DONE_ONCE.intersection(call[:4]) for call in shell.calls)
+    )
 
 
 def _is_example(block: Block) -> bool:
@@ -110,7 +126,7 @@ def passed_over(commands: list[PlannedCommand]) -> list[str]:
     commented = [index for index, command in enumerate(commands) if command.shell and command.shell.comments]
     reasons = [""] * len(commands)
     for start, end in zip(commented, [*commented[1:], len(commands)], strict=False):
-        reason = _comment_reason(_comments(commands, start), first=start == 0)
+        reason = _comment_reason(_comments(commands, start), start > 0 and any(map(_is_done_once, commands[start:end])))
         paired = reason and any(OURS.search(text) or addressed_system(text) for text in _comments(commands, end))
         for index in range(start, end if reason else start):
             if index > start and not paired and is_set_off(commands, index):
@@ -131,13 +147,13 @@ def _comments(commands: list[PlannedCommand], index: int) -> list[str]:
     return shell.comments if shell else []
 
 
-def _comment_reason(comments: list[str], *, first: bool) -> str:
+def _comment_reason(comments: list[str], may_be_alternative: bool) -> str:
     for comment in reversed(comments):
         if system := addressed_system(comment):
             return f"for {system}"
         if OURS.search(comment):
             return ""
-    return "another way to do the same" if not first and LATER_OPTION.found_in(comments[-1]) else ""
+    return "another way to do the same" if may_be_alternative and LATER_OPTION.found_in(comments[-1]) else ""
 
 
 def _choose_among(siblings: list[Section], page_names_systems: bool) -> None:
