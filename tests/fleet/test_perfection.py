@@ -7,6 +7,7 @@ from tests.support.curriculum import name_of
 from tests.support.github_loop import (
     BAD_OPTION,
     FIXING,
+    MERGING,
     NEAR_MISS,
     NO_PICTURES,
     SOUND,
@@ -132,6 +133,19 @@ def test_a_fix_shows_its_proof_and_carries_the_lanes_standing_task(hub):
     assert "@owner" not in fix.body
     (usage,) = fix.comments
     assert ("quest-fixer" in usage.body, "preflight" in usage.body) == (True, False)
+
+
+def test_the_removal_of_a_dead_step_passes_the_checks_and_waits_for_a_person(hub):
+    publish(hub, {"developer": ["0000"]}, {"0000/notes": [SOUND + "\npython3 scripts/check.py"]})
+    with MessagesApi(fixer(f"sed -i /check.py/d {name_of('notes')}")) as api:
+        assert hub.lane("quest-perfection", env=api.env() | FIXING).returncode == 0
+    (fix,) = fixes(hub)
+    assert ("needs-human" in fix.labels, "scripts/check.py, which does not exist" in fix.body) == (True, True)
+    assert hub.lane("quest-validation", f"pr={fix.number}").returncode == 0
+    hub.lane("content-auto-merge", f"pr={fix.number}", env=MERGING)
+    assert not fix.merged_at
+    fix.labels.remove("needs-human")
+    assert hub.lane("quest-validation", f"pr={fix.number}").returncode == 1
 
 
 def test_a_role_gets_large_pictures_by_name_only_and_they_stay_as_they_are(hub):

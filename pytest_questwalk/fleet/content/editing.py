@@ -12,23 +12,25 @@ from pytest_questwalk.fleet.quests import rebuild_quest_data
 from pytest_questwalk.ledger.policy import FOLDER as LEDGER_FOLDER
 from pytest_questwalk.markup import markdown
 from pytest_questwalk.repair.objections import objections
+from pytest_questwalk.runner.runner import Runner
+from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.sandbox.machine import Machine
-from pytest_questwalk.walk.quest import Walker
 
 
 def apply_sound(job: Job, tree: Tree, edits: Edits) -> list[str]:
     """Apply the edits that stand, and rebuild the quest data. Returns why each of the others was dropped."""
-    walker = Walker(tree.root, job.settings)
     generated = (f"{load_layout(job.base.root).data}/", f"{LEDGER_FOLDER}/")
     reasons = {name: "generated data is never edited by hand" for name in edits if name.startswith(generated)}
     pages = {name: tree.root / name for name in edits if name not in reasons and is_markdown(Path(name))}
-    if pages:
-        with Machine(walker.backend(), job.settings):
-            pass  # a sandbox that cannot start fails the run here, and is not taken for a fault of the edit
-    for name, path in pages.items():
-        before, after = walker.walk(path, _walkable_text(path)), walker.walk(path, decode(edits[name] or b"", name))
-        if harm := objections(tree.root, before, after):
-            reasons[name] = "; ".join(harm)
+    with Runner(Setup(tree.root, job.settings), list(pages.values())) as runner:
+        if pages:
+            with Machine(runner.walker.backend(), job.settings):
+                pass  # a sandbox that cannot start fails the run here, and is not taken for a fault of the edit
+        for name, path in pages.items():
+            texts = _walkable_text(path), decode(edits[name] or b"", name)
+            before, after = (runner.walk_now((path,), {path: text})[0] for text in texts)
+            if harm := objections(tree.root, before, after):
+                reasons[name] = "; ".join(harm)
     if any(edits[name] is None for name in pages.keys() & reasons):  # half of a move would leave the page twice
         reasons |= {name: "it may be a page that has to stay" for name, path in pages.items() if not path.exists()}
     tree.apply({name: content for name, content in edits.items() if name not in reasons})

@@ -13,7 +13,6 @@ from pytest_questwalk.fleet.content import worklist
 from pytest_questwalk.fleet.content.cms_index import Entry, Indexer
 from pytest_questwalk.fleet.content.editing import apply_sound, dropped_note
 from pytest_questwalk.fleet.content.saving import keep_in_reports
-from pytest_questwalk.fleet.content.walk_findings import WALK_FAILED, failures
 from pytest_questwalk.fleet.declaration import Role, Workflow
 from pytest_questwalk.fleet.errors import HeldError
 from pytest_questwalk.fleet.job import Job
@@ -23,7 +22,6 @@ from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard.changes import changes_between
 from pytest_questwalk.guard.classes import Classes, guard_settings
 from pytest_questwalk.prose.lint import has_glossary, lint_text, load_glossary
-from pytest_questwalk.walk.quest import Walker
 
 CURATOR = Role(name="content-curator", edits=True, turns=40)
 MECHANICAL_BRANCH = "cms/mechanical"
@@ -86,9 +84,6 @@ def _improve(job: Job, entry: Entry, today: date) -> str | None:
     )
     job.say(f"{entry.collection}: {entry.path}, health {entry.health}")
     task = f"Improve {entry.path}, and no other file. The index says of it:\n{problems}"
-    if any(problem.kind == WALK_FAILED for problem in entry.issues):  # the ledger keeps no reasons
-        walked = Walker(job.base.root, job.settings).walk(job.base.root / entry.path)
-        task += "\nIts walk fails at:\n" + "\n".join(failures(walked))
     if wording := _lint(job.base.root, entry.path):
         task += "\nThe brand lint must end clean. It finds:\n" + "\n".join(wording)
     if not (work := roles.ask(job, CURATOR, task, roles.Summary, scope=Scope([entry.path]))):

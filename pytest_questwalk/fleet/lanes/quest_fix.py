@@ -35,6 +35,7 @@ LANE = Lane(
     roles=(FIXER,),
     guardrails=(
         "an edit is kept only if its step then passes, and no step regresses, vanishes or is excused",
+        "a call to a script that does not exist may go, but only in a pull request that a person merges",
         "only quests and their generated data; never a vendored page",
         "the caps of the budget",
     ),

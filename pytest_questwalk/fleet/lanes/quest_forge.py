@@ -18,7 +18,8 @@ from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.quests import quest_scope, rebuild_quest_data
 from pytest_questwalk.fleet.scope import Scope
 from pytest_questwalk.fleet.writers.pulls import Proposal
-from pytest_questwalk.walk.quest import Walker
+from pytest_questwalk.runner.runner import Runner
+from pytest_questwalk.runner.setup import Setup
 
 FORGE = Role(name="quest-forge", edits=True, turns=80)
 DRAFTS = 2
@@ -98,8 +99,8 @@ def _forge(job: Job, number: int, branch: str, manifest: Manifest, texts: list[s
 
 def _walk(job: Job, tree: Tree, pages: list[str]) -> tuple[dict[str, str], list[str]]:
     """Each page's verdict, and what is broken."""
-    walker = Walker(tree.root, job.settings)
-    quests = [walker.walk(tree.root / page) for page in pages]
+    with Runner(Setup(tree.root, job.settings), [tree.root / page for page in pages]) as runner:
+        quests = list(runner.quests())
     broken = [f"{quest.page}: {quest.error}" for quest in quests if quest.verdict == "error"]
     broken += [f"{quest.page}: {failure}" for quest in quests for failure in failures(quest)]
     return {quest.page: quest.verdict for quest in quests}, broken

@@ -8,7 +8,6 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.lane import Lane
 from pytest_questwalk.fleet.loop.validation import network_findings, score_findings, walk_findings
 from pytest_questwalk.fleet.loop.walking import WALKER, walk
-from pytest_questwalk.fleet.merge_policies import FIX_BRANCHES
 from pytest_questwalk.guard.changes import changes_between, file_at, merge_bases
 from pytest_questwalk.ledger.selection import Selection
 from pytest_questwalk.markup import code, plain, table
@@ -35,7 +34,7 @@ def run(job: Job) -> None:
     findings = [
         *network_findings(before, after),
         *score_findings(before, after, [quest.page for quest in quests]),
-        *walk_findings(job, quests, before.root, is_repair=pull.head.ref.startswith(FIX_BRANCHES)),
+        *walk_findings(job, quests, before.root, pull),
     ]
     rows = [(finding.kind, code(finding.place), plain(finding.message)) for finding in findings]
     found = table(("Result", "Place", "Finding"), rows) if rows else "Nothing was found."

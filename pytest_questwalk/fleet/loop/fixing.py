@@ -7,9 +7,10 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.fleet import environment
 from pytest_questwalk.fleet.clone import Tree
 from pytest_questwalk.fleet.errors import DeclinedError, HeldError
+from pytest_questwalk.fleet.github.models import NEEDS_HUMAN
 from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.loop.fixer import Fixer
-from pytest_questwalk.fleet.loop.proof import proof
+from pytest_questwalk.fleet.loop.proof import for_review, proof
 from pytest_questwalk.fleet.merge_policies import FIX_BRANCHES
 from pytest_questwalk.fleet.quests import quest_scope, rebuild_quest_data
 from pytest_questwalk.fleet.writers.pulls import Proposal
@@ -89,7 +90,7 @@ def _open_pull(job: Job, tree: Tree, slice_id: str, repairs: list[fix.Repairs], 
         branch=branch_of(slice_id),
         title=f"Repair {counted(edits, 'step')} in level {level_of(slice_id)}",
         body=proof(repairs, exhausted),
-        labels=LABELS,
+        labels=(*LABELS, NEEDS_HUMAN) if for_review(repairs) else LABELS,
         scope=quest_scope(job.base.root),
     )
     try:

@@ -10,7 +10,9 @@ from pytest_questwalk.curriculum.catalog import Curriculum
 from pytest_questwalk.curriculum.scoring import score_pages
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.files import page_name
+from pytest_questwalk.fleet.github.models import Pull
 from pytest_questwalk.fleet.job import Job
+from pytest_questwalk.fleet.merge_policies import FIX_BRANCHES
 from pytest_questwalk.repair.objections import objections
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.runner.runner import Runner
@@ -50,15 +52,20 @@ def score_findings(before: Curriculum, after: Curriculum, pages: list[str]) -> I
             yield Finding("was so before" if no_worse else "fails", found.message, page, found.line)
 
 
-def walk_findings(job: Job, quests: list[Quest], old_root: Path, is_repair: bool) -> Iterator[Finding]:
-    """A repair goes through the fix gate once more, since its branch may have been pushed to."""
+def walk_findings(job: Job, quests: list[Quest], old_root: Path, pull: Pull) -> Iterator[Finding]:
+    """A repair goes through the fix gate once more, since its branch may have been pushed to.
+
+    A dead step may go only from one that a person has to merge.
+    """
+    is_repair = pull.head.ref.startswith(FIX_BRANCHES)
     compared = [old_root / quest.page for quest in quests if is_repair or quest.verdict == "fail"]
     with Runner(Setup(old_root, job.settings), [path for path in compared if path.exists()]) as runner:
         earlier = {quest.page: quest for quest in runner.quests()}
     for quest in quests:
         yield from _failures(quest, earlier.get(quest.page))
         if is_repair and (old := earlier.get(quest.page)):
-            yield from (Finding("fails", why, quest.page) for why in objections(job.base.root, old, quest))
+            refusals = objections(job.base.root, old, quest, allow_dead_steps=pull.needs_human)
+            yield from (Finding("fails", why, quest.page) for why in refusals)
         for advice in quest.agent.recommendations if quest.agent else ():
             yield Finding("advice", f"{advice.area}: {advice.suggestion}", quest.page, advice.line)
 
