@@ -168,7 +168,7 @@ class _Card:
 
     def check_blocks(self) -> None:
         nodes = formats.read(self.text, self.path).nodes
-        if fences := [node for node in nodes if isinstance(node, Code) and node.labelled]:
+        if fences := [node for node in nodes if isinstance(node, Code) and node.first > node.line]:
             lines = self.text.split("\n")
             faults = [(fault, fence.line) for fence in fences if (fault := _fault_of(fence, lines[fence.last - 1]))]
             self.check(not faults, 5, "warning", *next(iter(faults), ("", 1)))
