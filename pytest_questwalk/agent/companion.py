@@ -25,9 +25,8 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import AgentReport, Quest, Step, Verdict
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.terminal_text import visible
-from pytest_questwalk.walk.player import CompanionFactory
-from pytest_questwalk.walk.ruling import Ruling
-from pytest_questwalk.walk.stall import Stall
+from pytest_questwalk.verdict.policy import Ruling
+from pytest_questwalk.walk.state import ObserverFactory, StuckCommand
 
 Mode = Literal["stuck", "all"]
 WORST_FIRST: tuple[Verdict, ...] = ("error", "fail", "incomplete", "empty", "pass")
@@ -38,7 +37,7 @@ def companions(
     root: Path,
     character_of: Callable[[str], str | None],
     max_cost: float | None,
-) -> CompanionFactory:
+) -> ObserverFactory:
     """The factory that gives each quest of this process its agent. All of them share one cost cap."""
     config = load_config(root)
     if not config.route:
@@ -100,7 +99,7 @@ class Agent:
             quest.verdict = min(quest.verdict, marks.ceiling() if marks else "incomplete", key=WORST_FIRST.index)
         return quest
 
-    def _help_with_command(self, stall: Stall) -> Ruling:
+    def _help_with_command(self, stall: StuckCommand) -> Ruling:
         errand = None if self._visit.failure else errand_of(stall, self._visit.player)
         if not errand:
             return stall.ruling

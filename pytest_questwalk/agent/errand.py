@@ -7,8 +7,7 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.page.names import basename, names_in
 from pytest_questwalk.page.rules.commands import BLANK, BRACKETED
 from pytest_questwalk.page.steps import PlannedStep
-from pytest_questwalk.walk.player import Player
-from pytest_questwalk.walk.stall import Stall
+from pytest_questwalk.walk.state import PageWalk, StuckCommand
 
 # No operator, quote, expansion or leading dash: a value stays a value, and cannot become `x || true`.
 VALUE = re.compile(r"(?>(?:[\w./~][\w@.,:/+=%~^-]*+ ?)+)")
@@ -42,7 +41,7 @@ class Errand:
         return re.sub(blanks, lambda blank: values[blank[0]], text) if values else text
 
 
-def errand_of_listing(planned: PlannedStep, player: Player) -> Errand | None:
+def errand_of_listing(planned: PlannedStep, player: PageWalk) -> Errand | None:
     """For a block that shows only a part of a file. Without the rest of that file there is nothing to edit."""
     if not planned.stuck or not planned.path or player.machine.read(planned.path) is None:
         return None
@@ -50,7 +49,7 @@ def errand_of_listing(planned: PlannedStep, player: Player) -> Errand | None:
     return Errand(task, edited=player.machine.resolve(planned.path))
 
 
-def errand_of(stall: Stall, player: Player) -> Errand | None:
+def errand_of(stall: StuckCommand, player: PageWalk) -> Errand | None:
     """None where a model could change nothing, so that none is paid."""
     command, ruling = stall.command, stall.ruling
     if stall.planned.optional or stall.planned.must_fail or command.endless:
@@ -67,7 +66,7 @@ def errand_of(stall: Stall, player: Player) -> Errand | None:
     return _chore(stall, player)
 
 
-def _blanks(stall: Stall) -> frozenset[str]:
+def _blanks(stall: StuckCommand) -> frozenset[str]:
     if "to fill in" not in stall.ruling.reason:
         return frozenset()
     found = (match[0] for pattern in (BLANK, BRACKETED) for match in pattern.finditer(stall.command.text))
@@ -76,8 +75,8 @@ def _blanks(stall: Stall) -> frozenset[str]:
     return frozenset() if stands_for_code else frozenset(blanks)
 
 
-def _chore(stall: Stall, player: Player) -> Errand | None:
-    chores = (trouble.chore for trouble in player.session.history.troubles if trouble.page == player.page)
+def _chore(stall: StuckCommand, player: PageWalk) -> Errand | None:
+    chores = (event.hand_work for event in player.history.events if event.page == player.page)
     chore = next((each for each in chores if each and f"line {each.line} {each.what}" in stall.ruling.reason), None)
     if not chore:
         return None

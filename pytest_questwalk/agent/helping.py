@@ -17,9 +17,9 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.snapshot import Snapshot
 from pytest_questwalk.sandbox.terminal_text import visible
-from pytest_questwalk.walk.history import Trouble
-from pytest_questwalk.walk.ruling import Ruling
-from pytest_questwalk.walk.stall import Stall
+from pytest_questwalk.verdict.policy import Ruling
+from pytest_questwalk.walk import events
+from pytest_questwalk.walk.state import StuckCommand
 
 Answer = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f]{0,500}$")]
 
@@ -53,10 +53,12 @@ class Help:
             if 2 * sum(line in have for line in shown) < len(shown):  # the rest may be comments that stand for code
                 raise QuestwalkError(f"most of the listing is not in {planned.path}")
 
-        return self._converse(resume, [])
+        if succeeded := self._converse(resume, []):
+            self._note_doubt(planned)
+        return succeeded
 
-    def with_command(self, stall: Stall) -> Ruling:
-        final, folder = stall.records[-1], self._machine.cwd
+    def with_command(self, stall: StuckCommand) -> Ruling:
+        final = stall.records[-1]
 
         def resume(given: Resume) -> None:
             nonlocal final
@@ -70,18 +72,13 @@ class Help:
         stall.records[-1:] = [*self.deeds, final]
         if not succeeded:
             return stall.ruling
-        self._note_doubt(stall, folder)
+        self._note_doubt(stall.planned)
         return Ruling("passed", "a hand edit, made by the agent" if self._errand.edited else final.reason)
 
-    def _note_doubt(self, stall: Stall, folder: str) -> None:
+    def _note_doubt(self, planned: PlannedStep) -> None:
         """The model may have done its part badly, so a later failure that touches its work is not the page's."""
-        player, shell, line = self._visit.player, stall.command.shell, stall.planned.lines[0]
-        history = player.session.history
-        trouble = history.undone(shell, player.page, line, folder) if shell else Trouble(player.page, line, folder)
-        trouble.names |= self.written | {name.rpartition(".")[0] or name for name in self.written}
-        trouble.changes_files |= bool(self.written)
-        trouble.folder = self._machine.cwd
-        history.add(trouble)
+        for name in sorted(self.written):
+            events.note_file(self._visit.player, planned, name, "guessed")
 
     def _converse(self, resume: Callable[[Resume], None], records: list[Command]) -> bool:
         """`resume` raises QuestwalkError unless the errand is done."""
@@ -131,7 +128,7 @@ class Help:
         self._visit.player.session.history.wrote(self._errand.edited, text)
         return text
 
-    def _run_again(self, stall: Stall, given: Resume) -> Command:
+    def _run_again(self, stall: StuckCommand, given: Resume) -> Command:
         """The record of the page's command if it passes. A try that does not is the model's, not the page's."""
         if given.answers and not self._errand.takes_answers:
             raise QuestwalkError("this command waits for no answer")

@@ -14,7 +14,7 @@ from pytest_questwalk.ai.usage import Record
 from pytest_questwalk.evidence.records import Command, Recommendation
 from pytest_questwalk.page.steps import Plan
 from pytest_questwalk.sandbox.snapshot import Snapshot
-from pytest_questwalk.walk.player import Player
+from pytest_questwalk.walk.state import PageWalk
 
 ROLE = "quest-walker"
 
@@ -25,7 +25,7 @@ def turn_budget(plan: Plan) -> int:
 
 @dataclass
 class Visit:
-    player: Player
+    player: PageWalk
     config: Config
     cap: CostCap
     turns: int = 0

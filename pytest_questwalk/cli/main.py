@@ -22,6 +22,7 @@ GROUPS = {
         "doctor": "say what works, what is missing and what to run next",
         "plan": "show what a page would run and why; runs nothing",
         "shell": "open a terminal in the sandbox, just before a page's line",
+        "explain": "say what a rule decides, with an example",
         "fix": "print the repairs that a second walk has proved",
         "image": "build the learner's machine",
         "cache": "show or clear the cache of images, environments and downloads",

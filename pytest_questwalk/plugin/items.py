@@ -18,7 +18,7 @@ from pytest_questwalk.runner.artifacts import Collector
 from pytest_questwalk.runner.baseline import Baseline
 from pytest_questwalk.runner.options import as_typed
 from pytest_questwalk.runner.runner import Runner
-from pytest_questwalk.walk.player import CompanionFactory
+from pytest_questwalk.walk.state import ObserverFactory
 lazy from pytest_questwalk.agent.companion import companions
 lazy from pytest_questwalk.plugin.allure import describe
 
@@ -30,7 +30,7 @@ class Walks:
     def __init__(self, context: Context, choice: Choice, baseline: Baseline | None) -> None:
         self.context, self._choice, self._baseline = context, choice, baseline
         option = context.config.option
-        companions: list[CompanionFactory] = [Collector]
+        companions: list[ObserverFactory] = [Collector]
         if option.walk_agent != "off":
             companions.insert(0, self._agent())
         self.runner = Runner(
@@ -82,7 +82,7 @@ class Walks:
     def pytest_sessionfinish(self) -> None:
         self.runner.close()
 
-    def _agent(self) -> CompanionFactory:
+    def _agent(self) -> ObserverFactory:
         context, option = self.context, self.context.config.option
         first = {chosen.page: chosen.characters[0] for chosen in self._choice.pages if chosen.characters}
         return companions(option.walk_agent, context.root, first.get, option.walk_max_cost)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Artifact, Quest, Step
 lazy from pytest_questwalk.page.steps import PlannedStep
-lazy from pytest_questwalk.walk.player import Player
+lazy from pytest_questwalk.walk.state import PageWalk
 
 MAX_ARTIFACTS = 3
 MAX_FILES = 12
@@ -33,7 +33,7 @@ sys.stdout.buffer.write(answer.read({MAX_FILE_BYTES + 1}))
 class Collector:
     """A companion of the walk. A server is asked only when the page is done with it, so no verdict can change."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: PageWalk) -> None:
         self._player = player
         self._saved: dict[str, int] = {}
         self._server_line = 0

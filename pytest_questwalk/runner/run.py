@@ -10,7 +10,7 @@ from pytest_questwalk.files import page_name
 from pytest_questwalk.runner.runner import Runner
 from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.settings import Settings
-from pytest_questwalk.walk.player import CompanionFactory
+from pytest_questwalk.walk.state import ObserverFactory
 
 
 def walk_pages(
@@ -18,7 +18,7 @@ def walk_pages(
     pages: Sequence[Path],
     reports: Path,
     *,
-    observers: Sequence[CompanionFactory] = (),
+    observers: Sequence[ObserverFactory] = (),
     slices: Sequence[SlicePlan] = (),
     each: Callable[[Quest], object] = lambda _: None,
 ) -> store.SealedRun:

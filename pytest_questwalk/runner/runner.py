@@ -16,8 +16,8 @@ from pytest_questwalk.runner.reuse import Reuse
 from pytest_questwalk.runner.secrets import Secrets
 from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.site import pages_before
-from pytest_questwalk.walk.player import CompanionFactory
 from pytest_questwalk.walk.quest import Walker
+from pytest_questwalk.walk.state import ObserverFactory
 from pytest_questwalk.walk.turns import Turn, Turns
 lazy from pytest_questwalk.curriculum.requires import required_pages
 
@@ -29,7 +29,7 @@ class Runner:
         self,
         setup: Setup,
         pages: Sequence[Path],
-        observers: Sequence[CompanionFactory] = (),
+        observers: Sequence[ObserverFactory] = (),
         reports: Path | None = None,
     ) -> None:
         self.setup, self.pages = setup, pages

@@ -6,30 +6,30 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pytest_questwalk import languages, site
 from pytest_questwalk.environment.prepare import prepare_backend
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.evidence.records import Quest, SandboxInfo, verdict_of
-from pytest_questwalk.files import page_name, read_page, text_hash
-from pytest_questwalk.page.plan import plan_page
+from pytest_questwalk.evidence.records import Command, Quest, SandboxInfo, verdict_of
+from pytest_questwalk.files import page_name, text_hash
 from pytest_questwalk.page.steps import Plan
-from pytest_questwalk.page.vocabulary import family
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import Backend
 from pytest_questwalk.settings import Settings
-from pytest_questwalk.walk.player import CompanionFactory, Player
+from pytest_questwalk.walk import player
+from pytest_questwalk.walk.earlier_pages import pages_to_play_first
 from pytest_questwalk.walk.session import Session
+from pytest_questwalk.walk.state import ObserverFactory, PageWalk
 from pytest_questwalk.walk.turns import Turn
 
 VERSIONED_TOOLS = frozenset({"curl", "gcc", "git", "jq", "make", "node", "python3", "ruby", "sqlite3"})
-INTERPRETERS = {"python": "python3", "javascript": "node", "ruby": "ruby", "sql": "sqlite3"}
 
 
 class Walker:
     def __init__(
-        self, root: Path, settings: Settings, files: Path | None = None, companions: Sequence[CompanionFactory] = ()
+        self, root: Path, settings: Settings, files: Path | None = None, observers: Sequence[ObserverFactory] = ()
     ) -> None:
-        self.root, self.settings, self.files, self.companions = root, settings, files, companions
-        self._backend: Backend | None = None
+        self.root, self.settings, self.files, self.observers = root, settings, files, observers
+        self._backend: Backend | QuestwalkError | None = None
         self._versions: dict[str, str] = {}
         self._sessions: set[Session] = set()
         self._cancelled = False
@@ -37,16 +37,38 @@ class Walker:
 
     def backend(self) -> Backend:
         with self._lock:
-            self._backend = self._backend or prepare_backend(self.settings, self.root)
+            if not self._backend:
+                try:
+                    self._backend = prepare_backend(self.settings, self.root)
+                except QuestwalkError as error:
+                    self._backend = error  # a build that failed is not tried again for each page
+            if isinstance(self._backend, QuestwalkError):
+                raise self._backend
             return self._backend
 
     def walk(self, path: Path, text: str | None = None, before: Sequence[Path] = (), turn: Turn | None = None) -> Quest:
         """`text` is walked in place of the file's own. The pages `before` are played first, in the same sandbox."""
+        quest = self._walk_after(before, path, text, turn)
+        earlier = [] if before or quest.agent else pages_to_play_first(quest, path, self.root)
+        if not earlier:
+            return quest
+        quest = self._walk_after(earlier, path, text, None)
+        names = ", ".join(page_name(page, self.root) for page in earlier)
+        why = f"played {names} first, since this page needs what they make"
+        for step in [step for step in quest.steps if step.commands][:1]:
+            step.commands.insert(
+                0, Command(text="# earlier pages", line=step.lines[0], status="passed", reason=why, by="harness")
+            )
+        return quest
+
+    def _walk_after(self, before: Sequence[Path], path: Path, text: str | None, turn: Turn | None) -> Quest:
         with self.session() as session:
             session.turn = turn
-            for earlier in before:
-                self.walk_in(session, earlier, recorded=False)
-            return self.walk_in(session, path, text)
+            played = [self.walk_in(session, earlier, recorded=False) for earlier in before]
+            quest = self.walk_in(session, path, text)
+        for earlier in played:
+            quest.includes = {earlier.page: earlier.sha256, **earlier.includes, **quest.includes}
+        return quest
 
     @contextlib.contextmanager
     def session(self) -> Iterator[Session]:
@@ -64,22 +86,24 @@ class Walker:
         """A page that cannot be read, or a sandbox that fails, gives the verdict `error`."""
         quest = Quest(page=page_name(path, self.root), verdict="error", steps=[], started=datetime.now(UTC))
         try:
-            quest.source = read_page(path) if text is None else text
+            quest.source = site.read_source(path) if text is None else text
             quest.sha256 = text_hash(quest.source)
-            plan = plan_page(quest.source, path)
+            plan = site.load_plan(path, self.root, quest.source)
             _describe(quest, plan)
             session.await_turn(runs=any(step.action == "run" for step in plan.steps))
             quest.started = datetime.now(UTC)
-            player = Player(quest.page, plan, session)
-            quest.steps = player.steps
-            companions = [factory(player) for factory in self.companions] if recorded else []
-            player.play_all(plan.steps, companions)
-            session.end_exercise()
+            walk = PageWalk(quest.page, path, self.root, plan, session)
+            quest.steps = walk.steps
+            observers = [factory(walk) for factory in self.observers] if recorded else []
+            player.play(walk, plan.steps, observers)
+            player.finish(walk)
+            quest.includes = plan.includes | walk.supplied
+            quest.online = bool(session.started and session.started.went_online)
             quest.sandbox = self._sandbox_info(session.started, plan) if session.started else None
             quest.verdict = verdict_of(quest.steps)
-            for companion in companions:
-                quest = companion.finish(quest)
-            quest.seconds = round(player.elapsed(), 4)
+            for observer in observers:
+                quest = observer.finish(quest)
+            quest.seconds = round(walk.elapsed(), 4)
         except QuestwalkError as error:
             place = quest.page if error.path in (None, path) else error.path
             quest.verdict, quest.error = "error", str(QuestwalkError(error.cause, place, error.line))
@@ -94,7 +118,7 @@ class Walker:
     def _sandbox_info(self, machine: Machine, plan: Plan) -> SandboxInfo:
         """With the versions of the tools that the page uses; each is asked once in a run."""
         ran = [step for step in plan.steps if step.action == "run"]
-        used = {INTERPRETERS.get(family(step.language), "") for step in ran}
+        used = {language.tool for step in ran if (language := languages.by_label(step.language))}
         used.update(
             name for step in ran for command in step.commands if command.shell for name in command.shell.programs
         )

@@ -1,202 +1,188 @@
 """Plays a `run` step: each command on its own, as at a terminal."""
 
-import re
+from functools import partial
 
-from pytest_questwalk.evidence.records import Command
-from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.steps import HandWork, PlannedCommand, PlannedStep, Promise
-from pytest_questwalk.page.vocabulary import LOCAL_PROGRAMS, family
+from msgspec import structs
+
+from pytest_questwalk.evidence.records import Command, StaleOutput
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.sandbox.outcome import Outcome
-from pytest_questwalk.sandbox.protocol import HOME
-from pytest_questwalk.walk import saving
-from pytest_questwalk.walk.history import Trouble
-from pytest_questwalk.walk.ruling import PASSED, Ruling, blocked
-from pytest_questwalk.walk.stall import Stall
-lazy from pytest_questwalk.walk.blame.attempt import Attempt
-lazy from pytest_questwalk.walk.blame.rules import judge, judge_output
-lazy from pytest_questwalk.walk.cells import run_cell
-lazy from pytest_questwalk.walk.player import Player
+from pytest_questwalk.verdict.history import Result
+from pytest_questwalk.verdict.policy import PASSED, Ruling
+from pytest_questwalk.walk import events, promises, saving, terminal
+from pytest_questwalk.walk.findings import Finding, place_of
+from pytest_questwalk.walk.state import PageWalk, RunningJob, StuckCommand
+lazy from pytest_questwalk.verdict import compare
+lazy from pytest_questwalk.verdict.judge import judge
+lazy from pytest_questwalk.walk import experiments, placeholders, unasked
 
-ENDLESS_SECONDS = 1.0
-FRAGMENT_SECONDS = 5
-SHORT_OUTPUT = 2000
-QUIET_TROUBLE = ("No such file", "not found", "syntax error")
+MAX_DEEDS = 8
+QUIET_TROUBLE = ("No such file", "not found", "syntax error", "Not Found", "Cannot GET", "404", "Server Error")
 WORST_FIRST = ("failed", "blocked", "passed", "skipped")
+OUT_OF_TIME = Ruling("blocked", "the quest's time is used up", "limit", "quest-seconds", rule="limit-reached")
 
 
 class StepRun:
-    def __init__(self, player: Player, planned: PlannedStep, answers: list[str]) -> None:
-        self._player, self._planned, self._answers = player, planned, list(answers)
-        self._history = player.session.history
-        self._rulings: list[tuple[int, Ruling]] = []
+    def __init__(self, walk: PageWalk, planned: PlannedStep, misread: Finding | None) -> None:
+        """`misread` is a fault that shows in the text alone."""
+        self._walk, self._planned, self._misread = walk, planned, misread
+        self._answers = list(planned.answers)
+        self._findings: list[Finding] = []
         self._ran: list[tuple[PlannedCommand, Outcome]] = []
-        self._deadline = player.elapsed() + player.seconds_left
+        self._deadline = walk.elapsed() + walk.seconds_left
+        self._is_guessed = self._is_helped = False
         self.commands: list[Command] = []
-        self.absent: set[str] = set()
 
-    def play(self) -> tuple[int, Ruling]:
-        """The line and ruling of the worst command, the first of them if several are as bad."""
+    def play(self) -> Finding:
+        """That of the worst command, the first of them if several are as bad."""
         planned = self._planned
         for command in planned.commands:
             self._play_command(command)
-        left_out = {command.line for command in planned.commands if command.skip}
-        whole = all(ruling.status == "passed" or line in left_out for line, ruling in self._rulings)
-        if whole and self._ran and planned.promise:
-            self._check_promise(planned.promise, self._ran)
-        if planned.must_fail and whole and not any(outcome.exit_code != 0 for _, outcome in self._ran):
-            return planned.lines[0], Ruling("failed", "the page expects this to fail, but it worked")
-        nothing = (planned.lines[0], Ruling("skipped", "no command"))
-        return min(self._rulings, key=lambda found: WORST_FIRST.index(found[1].status), default=nothing)
+        all_ran = len(self._ran) == sum(not command.skip and command.types is None for command in planned.commands)
+        if self._ran and all_ran and all(each.ruling.status in ("passed", "skipped") for each in self._findings):
+            if planned.must_fail and all(outcome.exit_code == 0 for _, outcome in self._ran):
+                reason = "the page expects this to fail, but it worked"
+                return Finding(planned.lines[0], Ruling("failed", reason, rule="failure-directive"))
+            if planned.promise and not self._is_guessed and not self._is_partly_left_out():
+                self._check_promise(planned.promise, self._ran)
+        nothing = Finding(planned.lines[0], Ruling("skipped", "no command", basis=None))
+        return min(self._findings, key=lambda found: WORST_FIRST.index(found.ruling.status), default=nothing)
+
+    def _is_partly_left_out(self) -> bool:
+        return any(each.ruling.status == "skipped" and each.ruling.rule for each in self._findings)
 
     def _play_command(self, command: PlannedCommand) -> None:
-        player = self._player
+        walk, planned = self._walk, self._planned
         if command.hand_work:
-            player.note_chore(command.hand_work)
-        folder = player.session.folder
-        record = Command(text=command.text, line=command.line, status="skipped", started=round(player.elapsed(), 4))
+            events.note_hand_work(walk, command.hand_work)
+        if values := walk.session.settings.values:
+            command = placeholders.with_values(command, values)
+        folder = walk.session.folder
+        record = Command(text=command.text, line=command.line, status="skipped", started=round(walk.elapsed(), 4))
         self.commands.append(record)
-        ruling = self._without_running(command) or self._run(command, record, folder)
-        if ruling.cause == "input" and player.helper:
-            ruling = player.helper(Stall(self._planned, command, ruling, self.commands, self._run_again))
-        self._rulings.append((command.line, ruling))
-        self._settle(command, ruling, folder)
-        if command.promise and ruling.status == "passed" and command.types is None and command.rule != "editor":
-            self._check_promise(command.promise, self._ran[-1:])
+        ruling = self._without_running(command, record) or self._run(command, record)
+        if ruling.cause == "input" and walk.helper:
+            ruling = walk.helper(StuckCommand(planned, command, ruling, self.commands, self._run_again))
+            record, self._is_helped = self.commands[-1], self._is_helped or ruling.status == "passed"
+        record.status, record.reason = ruling.status, ruling.reason
+        outcome = self._ran[-1][1] if self._ran and self._ran[-1][0].line == command.line else None
+        said = outcome.output if outcome and ruling.status == "failed" else ""
+        self._findings.append(place_of(walk, planned, command, ruling, said) if said else Finding(command.line, ruling))
+        if command.promise and ruling.status == "passed" and outcome and not self._is_guessed:
+            ruling = self._check_promise(command.promise, self._ran[-1:]) or ruling
+            if ruling.status != "passed":
+                return
+        if not command.skip:
+            events.note_command(walk, planned, command, folder, self._result(ruling, outcome), ruling)
 
-    def _without_running(self, command: PlannedCommand) -> Ruling | None:
+    def _result(self, ruling: Ruling, outcome: Outcome | None) -> Result:
+        if ruling.status == "passed":
+            return "guessed" if self._is_guessed or self._is_helped or (self._misread and outcome) else "done"
+        if ruling.status == "skipped":
+            return "left-out" if self._ran[-1][0].shell else "fragment"
+        return "undone"
+
+    def _without_running(self, command: PlannedCommand, record: Command) -> Ruling | None:
         if command.skip:
-            return Ruling("skipped", command.skip)
+            return Ruling("skipped", command.skip, basis=None)
+        if self._walk.elapsed() > self._deadline:
+            return OUT_OF_TIME
         if command.stuck:
-            return blocked("input", f"needs a person's input: {command.stuck}", command.needs)
+            reason = f"needs a person's input: {command.stuck}"
+            stuck = Ruling("blocked", reason, "input", command.needs, rule="stand-in", basis="guessed")
+            return self._with_any_value(command, record) or stuck
         if command.types is not None:
-            return saving.write(self._player, command.needs, command.types)
-        if self._player.elapsed() > self._deadline:
-            return blocked("limit", "the quest's time is used up", "quest-seconds")
+            return saving.write(self._walk, self._planned, command.needs, command.types)
         return None
 
-    def _run(self, command: PlannedCommand, record: Command, folder: str) -> Ruling:
-        outcome = self._type(command)
-        ruling = PASSED
+    def _with_any_value(self, command: PlannedCommand, record: Command) -> Ruling | None:
+        """If the command then works, or is wrong whatever the value, the value did not matter."""
+        walk = self._walk
+        filled = placeholders.with_any_value(command, walk.machine.backend.project) if not walk.helper else None
+        if not filled:
+            return None
+        own = walk.own_record(filled.text, command.line, f"filled in {command.needs} with a value of its own")
+        self.commands.insert(-1, own)
+        ruling = self._run(filled, own)
+        if ruling.status == "passed" and not own.exit_code:
+            self._is_guessed, record.exit_code = True, 0
+            return structs.replace(ruling, reason=f"works with any value for {command.needs}")
+        own.status = "skipped"
+        self._ran.pop()
+        is_wrong_anyway = (
+            ruling.rule in ("mistyped-subcommand", "call-rejected") and ruling.needs in command.text.split()
+        )
+        return ruling if ruling.status == "failed" and is_wrong_anyway else None
+
+    def _run(self, command: PlannedCommand, record: Command) -> Ruling:
+        walk, folder = self._walk, self._walk.session.folder
+        outcome, ruling = terminal.enter(walk, self._planned, command, self._answers), PASSED
+        if outcome.ending == "serving":
+            ruling = Ruling("passed", f"serves on port {', '.join(map(str, outcome.ports))}, and is left running")
         if not _plainly_worked(outcome):
-            attempt = self._attempt(command, outcome, folder)
-            if outcome.exit_code and self._clear_the_way(attempt):
-                folder, outcome = self._player.session.folder, self._type(command)
-                attempt = self._attempt(command, outcome, folder)
-            ruling = judge(attempt)
+            outcome, folder = self._after_deeds(command, outcome, folder)
+            facts = walk.facts(self._planned, command, outcome, folder)
+            tried: list[Command] = []
+            judged = judge(facts, partial(experiments.try_correction, walk, facts, tried))
+            ruling = ruling if judged is PASSED else judged
+            self.commands[-1:-1] = tried
+        if outcome.job is not None and ruling.status == "passed":
+            walk.jobs[outcome.job] = RunningJob(len(walk.steps), self._planned, command, record, folder)
         self._ran.append((command, outcome))
-        self._player.output_left -= len(outcome.output)
-        record.output = outcome.output if self._player.output_left > 0 else outcome.output[-SHORT_OUTPUT:]
-        record.exit_code, record.seconds = outcome.exit_code, round(outcome.seconds, 4)
+        walk.fill(record, outcome)
         return ruling
+
+    def _after_deeds(self, command: PlannedCommand, outcome: Outcome, folder: str) -> tuple[Outcome, str]:
+        """Do what a learner would do about a failure, and try again, for as long as that helps."""
+        walk, planned = self._walk, self._planned
+        for _ in range(MAX_DEEDS):
+            facts = walk.facts(planned, command, outcome, folder)
+            if not facts.failed or outcome.ending != "exited" or planned.must_fail or facts.shows_its_error:
+                break
+            if command.as_root and facts.sign("denied", "needs-root") and walk.machine.backend.has_root:
+                command = placeholders.as_root(command)
+                deed: Command | None = walk.own_record("sudo -s", command.line, "became root, as the prompt shows")
+            elif not (deed := unasked.clear_the_way(walk, facts)):
+                if alone := experiments.try_alone(walk, facts):
+                    why = "ran it in a fresh interpreter, since it clashes with what earlier examples left"
+                    self.commands.insert(-1, walk.own_record("# start afresh", command.line, why))
+                return alone or outcome, folder
+            assert deed
+            self.commands.insert(-1, deed)
+            folder, outcome = walk.session.folder, terminal.enter(walk, planned, command, self._answers)
+        return outcome, folder
 
     def _run_again(self, command: PlannedCommand, answers: list[str], record: Command) -> Ruling:
         self._ran = [tried for tried in self._ran if tried[0].line != command.line]
         self._answers = answers or self._answers
-        return self._run(command, record, self._player.session.folder)
+        return self._run(command, record)
 
-    def _type(self, command: PlannedCommand) -> Outcome:
-        machine, shell = self._player.machine, command.shell
-        seconds = self._planned.seconds or (ENDLESS_SECONDS if command.endless else machine.limits.command_seconds)
-        if not shell:
-            outcome = run_cell(machine, self._planned, command, seconds, self._answers)
-        else:
-            local = LOCAL_PROGRAMS.issuperset(shell.programs) and "/dev/tcp" not in shell.text
-            shown, background = command.promise.text if command.promise else "", shell.bare.endswith("&")
-            outcome = machine.run(
-                command.text, seconds, self._answers, transcript=shown, local=local, background=background
-            )
-        del self._answers[: outcome.answered]
-        return outcome
-
-    def _clear_the_way(self, attempt: Attempt) -> bool:
-        """Do what a learner would have done unasked. True if the command is worth another try."""
-        if attempt.says("address already in use|EADDRINUSE"):
-            return attempt.machine.shell.stop_servers()
-        if attempt.is_shut_out and attempt.command.shell and "sudo" not in attempt.command.text:
-            return self._go_home(attempt.folder)
-        if not attempt.command.shell and attempt.says("NameError|ReferenceError"):
-            return self._run_earlier_fragments()
-        name = attempt.missing_name("file")
-        listing = self._player.loose_files.pop(basename(name), None)
-        if not listing or attempt.machine.read(name) is not None:
-            return False
-        return saving.write(self._player, name, listing.content).status == "passed"
-
-    def _go_home(self, folder: str) -> bool:
-        """Leave a system folder where earlier trouble stranded us. What is missing at home still follows from that."""
-        stranding = self._history.stranding(folder)
-        for trouble in stranding:
-            trouble.folder = HOME
-        return bool(stranding) and self._player.machine.run("builtin cd", local=True).exit_code == 0
-
-    def _run_earlier_fragments(self) -> bool:
-        """Earlier pages of a chain could not know that this one would build on their fragments."""
-        machine, fragments = self._player.machine, self._history.fragments.pop(family(self._planned.language), [])
-        for fragment in fragments:
-            code = PlannedCommand(text=fragment.text, line=fragment.lines[0] + 1)
-            if run_cell(machine, fragment, code, FRAGMENT_SECONDS, []).exit_code != 0:
-                self._player.note_chore(
-                    HandWork(0, "a fragment of an earlier page", names_in(code.text), left_out=True)
-                )
-        return bool(fragments)
-
-    def _check_promise(self, promise: Promise, ran: list[tuple[PlannedCommand, Outcome]]) -> None:
-        if any(outcome.ending != "exited" for _, outcome in ran):
-            return
-        command, last = ran[-1]
-        together = Outcome("exited", 0, "\n".join(outcome.output for _, outcome in ran))
-        attempt = self._attempt(command, together, self._player.session.folder)
-        ruling = judge_output(attempt, promise, [each for each, _ in ran], failed=bool(last.exit_code))
-        if ruling.status != "passed":
-            self._rulings.append((command.line, ruling))
-            self._settle(command, ruling, attempt.folder, did_its_work=True)
-
-    def _settle(self, command: PlannedCommand, ruling: Ruling, folder: str, *, did_its_work: bool = False) -> None:
-        """Record the ruling, and what it means for later commands."""
-        planned, player = self._planned, self._player
-        if ruling.status == "passed" and command.shell:
-            self._history.passed(command.shell, command.line, folder, player.session.folder)
-        elif command.skip:
-            what = f"line {command.line} was left out ({command.skip})"
-            player.note_chore(HandWork(command.line, what, names_in(command.text), left_out=True))
-        elif ruling.status != "passed":
-            self._history.add(self._trouble(command, ruling, folder, did_its_work))
-        if (
-            ruling.status in ("failed", "blocked")
-            and planned.optional
-            and not (ruling.certain and planned.rule == "shell")
-        ):
-            ruling = Ruling("skipped", f"{planned.optional}, and here: {ruling.reason}", absent=ruling.absent)
-            self._rulings[-1] = (command.line, ruling)
-        self.absent |= {ruling.absent} - {""}
-        record = next(record for record in reversed(self.commands) if record.line == command.line)
+    def _check_promise(self, promise: Promise, ran: promises.Ran) -> Ruling | None:
+        """The ruling, if the promise is not kept."""
+        walk, planned = self._walk, self._planned
+        if any(each.ruling.rule == "error-shown" and each.ruling.needs for each in self._findings[-len(ran) :]):
+            return None  # the wording of errors changes from version to version
+        if not (difference := promises.difference(walk, planned, promise, ran)):
+            return None
+        command, real = promises.speaker(promise, ran), promises.printed(ran)
+        facts = walk.facts(planned, command, Outcome("exited", 0, real), walk.session.folder)
+        facts.mismatch, facts.together = difference, [each for each, _ in ran]
+        ruling = judge(facts, lambda _: False)
+        if ruling.status == "passed":
+            return None
+        found = Finding(command.line, ruling, diff=compare.diff(promise.text, real))
+        if ruling.status == "failed" and not promise.in_comment and not planned.origin:
+            last = promise.line + promise.text.rstrip("\n").count("\n")
+            found = found._replace(stale=StaleOutput((promise.line, last), real))
+        self._findings = [each for each in self._findings if each.line != command.line] + [found]
+        record = next(each for each in reversed(self.commands) if each.line == command.line and each.by != "harness")
         record.status, record.reason = ruling.status, ruling.reason
-
-    def _trouble(self, command: PlannedCommand, ruling: Ruling, folder: str, did_its_work: bool) -> Trouble:
-        page, line = self._player.page, self._planned.lines[0]
-        if ruling.after is not None:
-            line = ruling.after
-        if not command.shell:
-            defined = re.findall(
-                r"(?:def|class|function|const|let|var|import|as|(?i:table))\s+(\w+)|(\w+) =", command.text
-            )
-            return Trouble(page, line, folder, frozenset(name for pair in defined for name in pair if name))
-        trouble = self._history.undone(command.shell, page, line, folder)
-        if did_its_work:  # only the same files, or the same repository, can be wrong for the same reason
-            trouble.whole_folder = trouble.wrong_folder = False
-        trouble.changes_files |= bool(command.stuck) and command.rule != "placeholder"
-        trouble.wrong_folder |= ruling.wrong_folder
-        trouble.names |= names_in(basename(ruling.absent or ruling.needs)) if ruling.cause != "tool" else set()
-        trouble.made_by = self._planned.lines[0]
-        return trouble
-
-    def _attempt(self, command: PlannedCommand, outcome: Outcome, folder: str) -> Attempt:
-        player = self._player
-        return Attempt(player.page, player.plan, self._planned, command, outcome, folder, player.machine, self._history)
+        events.note_command(walk, planned, command, facts.folder, "misprinted", ruling)
+        return ruling
 
 
 def _plainly_worked(outcome: Outcome) -> bool:
     """Most commands do, and need none of the rules loaded."""
-    if outcome.exit_code != 0 or any(outcome.pipeline) or outcome.refused or outcome.went_outside:
+    if not terminal.worked(outcome) or outcome.refused or outcome.went_outside or outcome.network_error:
         return False
-    return not (outcome.network_error or any(sign in outcome.output for sign in QUIET_TROUBLE))
+    return not any(sign in outcome.output for sign in QUIET_TROUBLE)

@@ -1,18 +1,19 @@
 """One sandbox and its history, shared by the pages of a chain. The sandbox starts when first needed."""
 
+import contextlib
 import shlex
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import HOME, Backend, SandboxError
 from pytest_questwalk.settings import Settings
-from pytest_questwalk.walk.history import History
+from pytest_questwalk.verdict.history import History
 from pytest_questwalk.walk.turns import Turn
-
-SNAPSHOT = "/tmp/.questwalk-exercise"
+lazy from pytest_questwalk.sandbox.snapshot import Snapshot
 
 
 class Session:
@@ -21,9 +22,13 @@ class Session:
         self.history = History()
         self.started: Machine | None = None
         self.turn: Turn | None = None
+        self.drivers: dict[str, bytes] = {}
+        """What was last written to each file that runs a language's code."""
+        self.primed: set[str] = set()
+        """The languages whose preamble has been run."""
         self._cancelled = False
         self._lock = threading.Lock()
-        self._folder_before_exercise: str | None = None
+        self._before_exercise: tuple[Snapshot, int] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -42,6 +47,9 @@ class Session:
             self.started = Machine(self._backend(), self.settings)
             if self._files:
                 self.started.copy_in(self._files)
+            for name, value in self.settings.values.items():
+                if name.isidentifier():
+                    self.started.run(f"export {name}={shlex.quote(value)}", local=True)
         if self._cancelled or not self.started:
             raise SandboxError("the walk was interrupted")
         return self.started
@@ -65,14 +73,14 @@ class Session:
 
     def begin_exercise(self) -> None:
         """The lesson goes on from where it was, whether or not the reader does an exercise."""
-        if self._folder_before_exercise is None and not self.machine.exec(["cp", "-aT", HOME, SNAPSHOT])[0]:
-            self._folder_before_exercise = self.machine.cwd
+        if not self._before_exercise:
+            machine = self.machine
+            with contextlib.suppress(QuestwalkError):  # too much to set aside: the exercise then stays done
+                self._before_exercise = Snapshot(machine), len(self.history.events)
 
     def end_exercise(self) -> None:
-        folder, self._folder_before_exercise = self._folder_before_exercise, None
-        if folder is not None:
-            restore = (
-                f"chmod -R u+w {HOME}; find {HOME} -mindepth 1 -delete; cp -aT {SNAPSHOT} {HOME}; rm -rf {SNAPSHOT}"
-            )
-            self.machine.exec(["sh", "-c", restore])
-            self.machine.run(f"builtin cd {shlex.quote(folder)}", local=True)
+        if self._before_exercise:
+            (snapshot, index), self._before_exercise = self._before_exercise, None
+            with snapshot:
+                snapshot.restore()
+            self.history.forget_since(index)

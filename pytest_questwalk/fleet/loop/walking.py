@@ -15,7 +15,7 @@ from pytest_questwalk.ledger.selection import Selection
 from pytest_questwalk.runner.artifacts import Collector
 from pytest_questwalk.runner.run import walk_pages
 from pytest_questwalk.runner.setup import Setup
-from pytest_questwalk.walk.player import CompanionFactory
+from pytest_questwalk.walk.state import ObserverFactory
 lazy from pytest_questwalk.agent.companion import companions
 
 AGENT_VARIABLE = "QUEST_WALK_AGENT"
@@ -37,7 +37,7 @@ def runs_in(reports: Path) -> list[SealedRun]:
 
 def walk(job: Job, root: Path, selection: Selection, agent: AgentMode = "off", seen: Collection[str] = ()) -> SealedRun:
     """Walk pages of the tree at `root`, under the default branch's settings. No model is asked about those `seen`."""
-    observers: list[CompanionFactory] = [Collector]
+    observers: list[ObserverFactory] = [Collector]
     if agent != "off":
         characters = {page: keys[0] for page, keys in selection.characters.items() if keys}
         agents = companions(agent, job.base.root, characters.get, job.fleet.max_cost_usd * job.budget_share)

@@ -12,34 +12,35 @@ from pathlib import Path
 
 from msgspec import structs
 
+from pytest_questwalk import site
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import page_name, read_page
-from pytest_questwalk.page.plan import plan_page
+from pytest_questwalk.files import page_name
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.inside.mux import write_all
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.terminal import STATE_FILE
 from pytest_questwalk.sandbox.terminal_text import visible, without_side_effects
-from pytest_questwalk.walk.player import Player
+from pytest_questwalk.walk import player
 from pytest_questwalk.walk.quest import Walker
+from pytest_questwalk.walk.state import PageWalk
 
-START_FILE = "/tmp/.questwalk-visit"
+START_FILE = "/tmp/.questwalk-start"
 START = rf"""{{ source {STATE_FILE}; cd "$PWD"; }} 2>/dev/null
 PS1='\[\e[1;32m\]\u@\h\[\e[0m\]:\[\e[1;34m\]\w\[\e[0m\]\$ '
 """
 
 
-def visit(walker: Walker, path: Path, line: int, before: Sequence[Path]) -> None:
-    text = read_page(path)
+def open_terminal(walker: Walker, path: Path, line: int, before: Sequence[Path]) -> None:
+    text = site.read_source(path)
     if not 0 < line <= text.count("\n") + 1:
         raise QuestwalkError("the page has no such line", path, line)
-    plan = plan_page(text, path)
+    plan = site.load_plan(path, walker.root, text)
     with walker.session() as session:
         for earlier in before:
             if error := walker.walk_in(session, earlier, recorded=False).error:
                 raise QuestwalkError(error)
-        player = Player(page_name(path, walker.root), plan, session)
-        player.play_all(_steps_before(plan.steps, line))
+        walk = PageWalk(page_name(path, walker.root), path, walker.root, plan, session)
+        player.play(walk, _steps_before(plan.steps, line))
         machine = session.machine
         print(f"In the {machine.backend.name} sandbox, just before {path}:{line}. `exit` throws it away.")
         print("Next on the page:", visible(text.split("\n")[line - 1].strip()), flush=True)

@@ -1,0 +1,1 @@
+"""Judging: output is read into signs, rules offer hypotheses, and one policy decides."""

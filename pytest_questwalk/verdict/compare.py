@@ -1,0 +1,200 @@
+"""Compares promised output with real output."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+lazy import difflib
+
+lazy from rapidfuzz import fuzz
+
+from pytest_questwalk.languages.base import words
+from pytest_questwalk.page.steps import Promise
+from pytest_questwalk.verdict.plain_output import Style, plain
+
+GAP = re.compile(r"\[?(?:\.\.\.+|…)\]?|<[a-z][\w -]{0,40}>|\bx{3,}\b")
+OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
+ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*")
+LEFT_OUT = re.compile(
+    r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
+    r"|\s*# |\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
+)
+NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
+LONG_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
+TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows? in set.*|\bNULL\b", re.MULTILINE)
+
+# What these print describes the machine or the moment, not the page's work.
+MACHINE_PROGRAMS = words(
+    "cal date df du env file free groups help history hostname id ifconfig ip jobs lsb_release lscpu lsof man mktemp "
+    "mount netstat nproc pgrep ping printenv ps shuf ss stat time top tty type ulimit uname uptime w whereis which "
+    "who whoami"
+)
+CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
+SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
+UNFORESEEABLE = re.compile(
+    r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|-m (?:pip|venv)|keygen|\bfaker?\b"
+    r"|\b(?:utc)?now\(|\btoday\(|new Date\(\)|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/",
+    re.IGNORECASE | re.MULTILINE,
+)
+CLOCKED = re.compile(
+    r"\bdate\b|\btime\.(?!sleep)\w|\btime(?:it|\()|Time\.|\$\$|\$!|getpid|\bSECONDS\b|\bid\(|\bhash\(|getsizeof"
+)
+COMMENT = re.compile(r"(?:^|[ \t])(?:#|//) .*", re.MULTILINE)
+MAX_LINES = 500
+MAX_EXTRA_LINES = 12
+"""More real lines than this beyond the promise: the page shows an excerpt."""
+
+
+def style_for(programs: Sequence[str], source: str, promise: Promise) -> Style | None:
+    """None where nothing can be promised. `source` is the commands, and the code that they depend on."""
+    source, last = COMMENT.sub("", source), programs[-1] if programs else ""
+    if re.match(r"(?i)\s*usage:", promise.text) or " --help" in source:
+        return Style(usage=True)
+    if not promise.mode and (MACHINE_PROGRAMS.intersection(programs) or UNFORESEEABLE.search(source)):
+        return None
+    chatty = last in CHATTY_PROGRAMS or "git" in programs
+    any_number = (chatty and "rev-list" not in source and last != "curl") or bool(CLOCKED.search(source))
+    return Style(chatty, any_number, last in ("ls", "tree", "find"), last == "sqlite3", value=promise.in_comment)
+
+
+def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True) -> str:
+    """How the output breaks the promise; empty if it keeps it. `is_all`: the page means to show all the output."""
+    if promise.mode:
+        return _by_directive(promise, real)
+    if promise.strength == "sample" or (promise.strength == "likely" and not _resembles(promise.text, real)):
+        return ""
+    if unmet := _unmet_lines(promise.text, real, style):
+        return f"the output lacks what line {promise.line} promises: {unmet[0].strip()[:200]}"
+    is_exact = is_all and promise.strength == "firm" and style in (Style(), Style(any_number=True))
+    extra = _extra_lines(promise.text, real, style) if is_exact else []
+    return f"the output has more than line {promise.line} shows: {extra[0].strip()[:200]}" if extra else ""
+
+
+def shows(promised: str, complaint: str) -> bool:
+    """Whether the page shows this complaint, in these or much the same words, or as the same exception."""
+    if (raised := re.match(r"(?:Uncaught )?(?:\w+\.)*(\w+(?:Error|Exception))\b", complaint)) and raised[1] in promised:
+        return True
+    style = Style(chatty=True, any_number=True)
+    said, shown = plain(complaint, style), (plain(line, style) for line in promised.split("\n")[:MAX_LINES])
+    return any(fuzz.ratio(line, said) >= 80 or (len(said) > 10 and said in line) for line in shown if line)
+
+
+def diff(promised: str, real: str) -> str:
+    old, new = ([line.rstrip() for line in text.split("\n")[:200] if line.strip()] for text in (promised, real))
+    return "\n".join(difflib.unified_diff(old, new, "promised", "real", lineterm="", n=2))
+
+
+def _by_directive(promise: Promise, real: str) -> str:
+    wanted, got = ([line.rstrip() for line in text.strip("\n").split("\n")] for text in (promise.text, real))
+    if promise.mode == "pattern":
+        try:
+            kept = len(wanted) == len(got) and all(
+                map(re.fullmatch, wanted, (line[:2000] for line in got), strict=True)
+            )
+        except re.error as error:
+            return f"line {promise.line} is no valid pattern: {error}"
+    else:
+        kept = wanted == got or (promise.mode == "unordered" and Counter(wanted) == Counter(got))
+    return "" if kept else f"the output is not what line {promise.line} promises ({promise.mode})"
+
+
+def _resembles(promised: str, real: str) -> bool:
+    wanted = set(re.findall(r"\w+", promised.lower()))
+    return 2 * len(wanted.intersection(re.findall(r"\w+", real.lower()))) >= len(wanted)
+
+
+def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
+    if style.usage:
+        return [option for option in LONG_OPTION.findall(promised) if option not in real]
+    wanted = [line for line in promised.split("\n") if line.strip()][:MAX_LINES]
+    if style.table:  # each client draws its own rules, and may or may not show the columns' names
+        cells = [" ".join(TABLE_RULES.sub(" ", line).split()) for line in wanted]
+        drawn = next((row for row, line in enumerate(cells[1:3], 1) if not line), 0)
+        wanted, real = [line for line in cells[drawn:] if line], TABLE_RULES.sub(" ", real)
+    real_lines = [line for each in real.split("\n")[: 20 * MAX_LINES] if (line := plain(each, style))]
+    if style.listing:
+        return _unlisted(wanted, real_lines, style)
+    if _is_rewrapped(wanted, real, style):
+        return []
+    unmet, position = [], 0
+    for line in wanted:
+        found = _find(line, real_lines, 0 if style.chatty else position, style)
+        if found is not None:
+            position = found
+        elif not LEFT_OUT.match(line) and not (style.chatty and line.lstrip().startswith("hint:")):
+            unmet.append(line)
+            if len(unmet) > MAX_EXTRA_LINES:
+                break
+    return unmet
+
+
+def _is_rewrapped(wanted: list[str], real: str, style: Style) -> bool:
+    """The same text, broken into lines otherwise. An ellipsis may then span lines."""
+    text = " ".join(ASIDE.sub("", line) for line in wanted if not LEFT_OUT.match(line))
+    if len(text) > 2000 or len(real) > 2000:
+        return " ".join(plain(line, style) for line in wanted).split() == _plain_words(real, style)
+    pieces = [re.sub(r" ,(?= [\]})])", "", plain(piece, style)) for piece in GAP.split(text.lower())]
+    return _fits(pieces, re.sub(r" ,(?= [\]})])", "", plain(real.replace("\n", " "), style)))
+
+
+def _plain_words(text: str, style: Style) -> list[str]:
+    return [word for line in text.split("\n")[: 20 * MAX_LINES] for word in plain(line, style).split()]
+
+
+def _extra_lines(promised: str, real: str, style: Style) -> list[str]:
+    wanted = [line for line in promised.split("\n") if line.strip()]
+    got = [line for line in real.split("\n") if line.strip() and not NOISE.search(line[:200])]
+    elides = any(GAP.search(line.lower()) or LEFT_OUT.match(line) for line in wanted)
+    if elides or not wanted or not 0 < len(got) - len(wanted) <= MAX_EXTRA_LINES or NOISE.search(real[:2000]):
+        return []
+    if _is_rewrapped(wanted, real, style):
+        return []
+    left = Counter(plain(ASIDE.sub("", line), style) for line in wanted)
+    extra = []
+    for line in got:
+        left[key := plain(line, style)] -= 1
+        extra += [line] * (left[key] < 0)
+    return extra
+
+
+def _unlisted(wanted: list[str], real_lines: list[str], style: Style) -> list[str]:
+    """Only names count in a listing; a long one's owners, sizes and modes vary."""
+    if len(SOMEONES_MACHINE.intersection(re.findall(r"\w+", " ".join(wanted)))) > 1:
+        return []
+    present, unlisted = set(" ".join(real_lines).split()), []
+    for line in wanted:
+        names = ASIDE.sub("", line)
+        if re.match(r"\s*(?:[-dl][-rwxst]{9}|total |\d+ director)", line):
+            names = line.split()[-1] if line.lstrip()[0] in "-dl" else ""
+        if not GAP.search(line) and not present.issuperset(re.findall(r"\w+", plain(names, style))):
+            unlisted.append(line)
+    return unlisted
+
+
+def _find(line: str, real_lines: list[str], start: int, style: Style) -> int | None:
+    """The index after the real line that answers this promised one."""
+    for variant in dict.fromkeys((line, ASIDE.sub("", line))):
+        pieces = [plain(piece, style) for piece in GAP.split(variant.lower())]
+        if not any(pieces):
+            return start
+        whole = " ".join(pieces)
+        pieces = ["", *pieces, ""] if style.chatty else pieces
+        for index in range(start, len(real_lines)):
+            real = real_lines[index]
+            is_ours = OWN_NAMES.search(real) and _fits([*map(str.strip, OWN_NAMES.split(real))], whole)
+            has_remark = style.value and re.match(rf"{re.escape(real)} [,(;:—–-]? ?[a-z]", whole)
+            if _fits(pieces, real) or is_ours or has_remark:
+                return index + 1
+    return None
+
+
+def _fits(pieces: list[str], text: str) -> bool:
+    """Whether the text is these pieces, with anything between them."""
+    if len(pieces) == 1:
+        return pieces[0] == text
+    position = 0
+    for piece in pieces:
+        position = text.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return text.startswith(pieces[0]) and text.endswith(pieces[-1])

@@ -1,0 +1,61 @@
+"""A line of output without what differs from one learner to the next."""
+
+import re
+from dataclasses import dataclass
+
+DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,6}day)?,?\s+"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+OF_THE_MOMENT = re.compile(
+    "|".join(
+        (
+            rf"\b(?:{DAY})?(?:{MONTH}\s+\d\d?|\d\d?\s+{MONTH})\b(?:,?\s+\d{{4}})?",
+            r"\b\d{4}[-/]\d\d[-/]\d\d(?:t(?=\d)|\b)|\b\d\d?/\d\d?/\d{2,4}\b",
+            r"(?<!\d)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m\b)?(?:z\b|\s?[+-]\d\d:?\d\d|\s[a-z]{1,2}[sdt][tc]\b)?",
+            r"(?<=\d\d:\d\d:\d\d)\s\d{4}\b",
+            r"\b\d++(?:m\d++)?(?:\.\d++)?\s?(?:ms|s|µs|secs?|seconds?)\b",
+            r"\bv?\d++\.\d++\.\d[\w.+-]*|\bv\d++\.\d+\b",
+            r"\b0x[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b1\d{9}(?:\d{3})?\b",
+            r"\b(?=[0-9a-f]{0,63}[a-f])(?=[0-9a-f]{0,63}\d)[0-9a-f]{7,64}\b",
+            r"(?<![\w./])(?:~|[a-z]:)?(?:[/\\][\w.@+~-]+)+/?",
+            r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)*",
+        )
+    )
+)
+VARIES = "\ue000"
+TOKEN = re.compile(r"\w+|[^\w\s\ufe0f]")
+BRACES = re.compile(r"\{([^{}]*+)\}")
+LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{7,}+")
+QUOTES = str.maketrans('‘’“”`"', "''''''")
+MAX_LINE = 2000
+
+
+@dataclass(frozen=True)
+class Style:
+    """How strictly to compare."""
+
+    chatty: bool = False
+    """Its hints, counts and order change between versions."""
+    any_number: bool = False
+    listing: bool = False
+    table: bool = False
+    usage: bool = False
+    """A help text: only its options must be the same."""
+    value: bool = False
+    """A value in a comment, where quotes are the author's choice."""
+
+
+def plain(line: str, style: Style) -> str:
+    text = line[:MAX_LINE].lower().translate(QUOTES)
+    text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
+    text = LONG_FRACTION.sub(lambda found: f"{float(found[0]):.6f}", text)
+    if style.value:
+        text = text.replace("'", " ")
+    if style.chatty:
+        text = re.sub(r"\([^()]*\)|^hint:", "", text).replace("master", "main")
+        text = re.sub(r"\b(file|insertion|deletion)s\b", r"\1", text).replace("working directory", "working tree")
+        text = re.sub(r"\b[0-9a-f]{7,}\b", "0", text)
+    text = OF_THE_MOMENT.sub(VARIES, text)
+    text = re.sub(rf"{VARIES}(?:[\s,]*+(?:{VARIES}|\d{{4}}\b|[+-]\d{{4}}))*", VARIES, text)
+    if style.any_number:
+        text = re.sub(r"\d+(?:[.,]\d+)*[kmg]?", VARIES, text)
+    return " ".join(TOKEN.findall(text))

@@ -1,0 +1,109 @@
+"""Examples in a programming language: a name or a module that is not there, and a crash."""
+
+import re
+import sys
+
+from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.sandbox.protocol import normalised
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
+from pytest_questwalk.verdict.names import INVENTED, READERS_OWN
+from pytest_questwalk.verdict.rule import bash, python, rule
+
+REMOVED_FROM_PYTHON = words(
+    "aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp lib2to3 mailcap nntplib pipes smtpd "
+    "sndhdr sunau telnetlib uu xdrlib urllib2 urlparse StringIO cStringIO cPickle ConfigParser Tkinter Queue httplib"
+)
+PLAIN_TYPES = words("NoneType bool bytes dict ellipsis float function int list set str tuple")
+
+
+@rule(python("result = client.fetch(thing)"))
+def fragment(facts: Facts) -> Hypothesis | None:
+    """An example lacks a name that no earlier one binds, or elides a part, and is not given as a whole program."""
+    if not facts.language or facts.step.whole or facts.step.must_run:
+        return None
+    if name := facts.lacks("name"):
+        return Hypothesis(Claim.ASIDE, f"a fragment: nothing before it binds {name}", needs=name)
+    is_typed = facts.step.language == "pycon" or facts.step.echo
+    is_sketch = facts.language.is_sketch(facts.command.text) and not facts.sign("no-member", "no-module")
+    if facts.sign("stand-in") or is_sketch or (facts.sign("syntax") and not is_typed):
+        return Hypothesis(Claim.ASIDE, f"a fragment: {facts.complaint}")
+    return None
+
+
+@rule("Save this as `app.py`:", python("exec('prnt(1)')"), bash("python3 app.py"))
+def unbound_name(facts: Facts) -> Hypothesis | None:
+    """A script, or an example that is given as whole, uses a name that nothing binds."""
+    name = facts.lacks("name")
+    return Hypothesis(Claim.FAULT, facts.complaint, needs=name) if name else None
+
+
+@rule(python("import flask_restful"))
+def module_absent(facts: Facts) -> Hypothesis | None:
+    """A module is not installed. A module of the reader's own, such as `myapp`, makes the example an illustration."""
+    if not (name := facts.lacks("module")):
+        return None
+    top = "/".join(name.split("/")[:2]) if name.startswith("@") else re.split(r"[./]", name)[0]
+    if top in REMOVED_FROM_PYTHON or (top != name and facts.is_installed(top)):
+        return None
+    if facts.language and (not top or INVENTED.fullmatch(top) or READERS_OWN.fullmatch(top) or top == "app"):
+        return Hypothesis(Claim.ASIDE, f"an illustration: {name} is a module of the reader's")
+    is_npm, is_python = "Cannot find" in facts.said, "No module named" in facts.said
+    remedy = facts.machine.backend.remedy_for("npm" if is_npm else "module", top) if is_npm or is_python else ""
+    return Hypothesis(Claim.UNSUPPLIED, f"needs a tool: {top} is not installed", "tool", top, remedy=remedy)
+
+
+@rule(python("from distutils.version import LooseVersion"))
+def module_removed(facts: Facts) -> Hypothesis | None:
+    """The module has left the standard library, or is not in the package that is installed."""
+    name = facts.lacks("module")
+    top = re.split(r"[./]", name)[0]
+    if top in REMOVED_FROM_PYTHON and "No module named" in facts.said:
+        return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"{top} is no longer part of Python")
+    if top != name and (facts.is_installed(top) or top in sys.stdlib_module_names):
+        return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"{top} is installed, and has no such part")
+    return None
+
+
+@rule(python("import json", "print(json.parse_string('{}'))"))
+def no_such_member(facts: Facts) -> Hypothesis | None:
+    """Code uses a function, an attribute or an argument that the library does not have."""
+    sign = facts.sign("no-member", "bad-call")
+    return sign and Hypothesis(Claim.FAULT, facts.complaint, needs=sign.subject)
+
+
+@rule("## One", python("price = 3"), "## Two", python("print(price['net'])"), basis="guessed", on="either")
+def borrowed_name(facts: Facts) -> Hypothesis | None:
+    """The example uses a name from another section of a manual, which it may mean otherwise.
+
+    That does not cover a member that a library's own object lacks.
+    """
+    if not facts.borrowed or (facts.is_lesson and facts.mismatch):
+        return None
+    if facts.sign("no-member", "bad-call"):
+        named = set(re.findall(r"\w+", facts.complaint))
+        own_types = set(re.findall(r"\bclass (\w+)", facts.page.code))
+        is_plain = PLAIN_TYPES.intersection(re.findall(r"'(\w+)' object", facts.complaint))
+        if not (is_plain or named & own_types or _is_rebound(facts)):
+            return None
+    return Hypothesis(Claim.DOUBT, f"it means another {facts.borrowed[0]} than the one that an earlier section binds")
+
+
+@rule(bash("SHOP=figs", "python3 -c 'import os; os.environ[\"SHOP\"]'"))
+def not_exported(facts: Facts) -> Hypothesis | None:
+    """A program reads a variable that the page has set and not exported."""
+    name = facts.lacks("variable")
+    if not name or name not in facts.history.given("variable"):
+        return None
+    if f"export {name}" in facts.page.plan.source:
+        return unsupplied(f"${name}, which the page exports in another terminal", f"${name}")
+    return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"{name} is set, but not exported")
+
+
+def _is_rebound(facts: Facts) -> bool:
+    """A name that the page binds to one thing after another, such as `result`, says little of what it holds."""
+    return any(
+        not re.search(rf"\b{re.escape(name)} = (?:new )?[\w.]*{normalised(name)[:4]}", event.text, re.IGNORECASE)
+        for name in facts.borrowed
+        if (event := facts.history.binder(Thing("name", name))) and re.search(rf"\b{re.escape(name)} = ", event.text)
+    )

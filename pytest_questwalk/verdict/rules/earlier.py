@@ -1,0 +1,143 @@
+"""Failures that follow from an earlier step. Each needs a link: a thing that this step needs and that one gives."""
+
+from pytest_questwalk.languages.base import SignKind, Thing
+from pytest_questwalk.languages.shell_effects import ANY_FILE, REPOSITORY
+from pytest_questwalk.page.names import basename, names_in
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.history import Event, overlap
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.rule import bash, block, rule
+
+CLONE = bash("git clone https://code.example/team/app.git")
+OWN_FAULTS: tuple[SignKind, ...] = (
+    "bad-option",
+    "bad-command",
+    "syntax",
+    "no-script",
+    "no-member",
+    "bad-call",
+    "no-package",
+)
+
+
+@rule(CLONE, bash("cd app"))
+def never_made(facts: Facts) -> Hypothesis | None:
+    """The very thing that is missing is one that an earlier step would have given."""
+    for thing in _wanted(facts) if facts.language or not facts.lacks("name") else ():
+        event = next(facts.history.givers(thing), None) if thing.kind != "name" else facts.history.binder(thing)
+        is_own = event and event.hand_work and not event.hand_work.creates
+        is_lost = thing.kind == "name" and facts.language  # with the interpreter that held it
+        if event and (event.is_absent or is_lost) and not is_own and (event.binds(thing) or _makes(event, thing)):
+            return _follows(facts, event, Claim.LACK)
+    return None
+
+
+@rule(CLONE, bash("cd app"), bash("cat README.md"), on="either")
+def wrong_folder(facts: Facts) -> Hypothesis | None:
+    """An earlier `cd` did not happen, and the command looks for something in the folder."""
+    event = facts.history.stranded
+    if not event or (facts.sign(*OWN_FAULTS) and not facts.sign("no-script")):
+        return None
+    path = facts.lacks("file", "ref", "module", "table")
+    is_relative = path and (not path.startswith(("/", "~")) or path not in facts.command.text)
+    looks_around = not facts.missing and (ANY_FILE in facts.needs or (facts.failed and facts.command.shell))
+    return _follows(facts, event) if is_relative or (looks_around and not _stands_alone(facts)) else None
+
+
+@rule(bash("deploy-o-matic new site"), bash("cat settings.ini"))
+def may_have_made(facts: Facts) -> Hypothesis | None:
+    """An earlier step that did not happen makes things that it does not name, as an unpacking or a `source` does."""
+    kind = facts.missing.kind if facts.missing else "file" if facts.sign("no-repository", "no-script") else ""
+    stem = basename(facts.lacks("file")).rpartition(".")[0]
+    wildcards = {
+        "file": [ANY_FILE, Thing("file", f"{stem}.*")],
+        "ref": [REPOSITORY],
+        "name": [Thing("name", "*")],
+        "table": [ANY_FILE],
+    }.get(kind, [Thing("variable", "*")] if facts.unset_variables or kind == "variable" else [])
+    events = (event for thing in wildcards for event in facts.history.givers(thing))
+    event = next((each for each in events if each.is_absent and overlap(each.folder, facts.folder)), None)
+    return _follows(facts, event) if event else None
+
+
+@rule(
+    bash("echo old > list.txt", "curl -fsS https://files.example/list.txt -o list.txt"),
+    block("console", "$ cat list.txt", "new"),
+    on="either",
+)
+def spoilt_input(facts: Facts) -> Hypothesis | None:
+    """The command works on a file, a name or a repository that an earlier step left otherwise than the page meant."""
+    if _stands_alone(facts):
+        return None
+    if facts.missing or facts.sign(*OWN_FAULTS):
+        events = [event for need in sorted(facts.needs) if (event := _remade_by(facts, need))]
+    elif facts.mismatch and facts.programs[-1:] in (["ls"], ["tree"], ["find"]):
+        listed = {Thing("file", name) for name in names_in(facts.mismatch)} | {ANY_FILE}
+        events = [event for event in facts.ancestors if listed & event.effects.gives or event.hand_work]
+    else:
+        events = facts.ancestors
+    spoilt = [event for event in events if not event.is_sound]
+    event = min(spoilt, key=lambda each: bool(each.hand_work), default=None)
+    return _follows(facts, event) if event else None
+
+
+@rule(bash("touch notes.md", "# edit it as you like", "test -s notes.md"), basis="guessed", on="either")
+def edit_by_hand(facts: Facts) -> Hypothesis | None:
+    """The text right before the command asks for an edit that only the reader can make."""
+    for event in reversed(facts.history.events[-30:]):
+        work = event.hand_work
+        is_near = work and (work in facts.step.hand_work or work.line >= facts.step.lines[0])
+        names_another = work and facts.missing and (not work.creates or any("." in name for name in work.names))
+        if work and work.edits and is_near and event.page == facts.page.name and not names_another:
+            return _follows(facts, event)
+    return None
+
+
+def _wanted(facts: Facts) -> list[Thing]:
+    """The missing thing, under each name by which an earlier step may know it."""
+    if not facts.missing:
+        return [Thing("variable", name) for name in _variables(facts)] if not facts.sign("syntax") else []
+    kind, name = facts.missing
+    also = {
+        "file": [Thing("file", basename(facts.absent_part))] if kind == "file" else [],
+        "program": [Thing("variable", name)],
+        "module": [Thing(kind, name.partition(".")[0].replace("_", "-").lower())]
+        + [Thing("file", f"{part}{suffix}") for part in name.split(".") for suffix in (".py", ".js", ".rb", "")],
+    }.get(kind, [])
+    own = Thing(kind, basename(name) if kind == "file" else name)
+    return [own, *also, *(Thing("variable", each) for each in _variables(facts))]
+
+
+def _variables(facts: Facts) -> list[str]:
+    return sorted(need.name for need in facts.needs if need.kind == "variable" and need.name not in facts.programs)
+
+
+def _makes(event: Event, thing: Thing) -> bool:
+    """A command that itself failed for want of the thing would not have made it."""
+    return event.lacked != thing.name and thing.kind in ("file", "ref", "variable")
+
+
+def _remade_by(facts: Facts, need: Thing) -> Event | None:
+    """For an error with a name of its own, only the code that ran can be the cause: a script, or what a name holds."""
+    if need.kind == "name" and not facts.missing:
+        return facts.history.binder(need)
+    is_code = need.kind == "file" and "." in need.name and not facts.lacks("program")
+    event = next(facts.history.givers(need), None) if is_code else None
+    return event if event and not event.calls else None
+
+
+def _stands_alone(facts: Facts) -> bool:
+    return bool(facts.programs) and all(need.name in facts.programs or need.name.isdigit() for need in facts.needs)
+
+
+def _follows(facts: Facts, event: Event, claim: Claim = Claim.UNSUPPLIED) -> Hypothesis:
+    needs = facts.missing.name if facts.missing else ""
+    if work := event.hand_work:
+        if work.left_out:
+            return Hypothesis(Claim.UNSUPPLIED, f"needs what an earlier block would give: {work.what}", "prerequisite")
+        return Hypothesis(claim, f"needs a person's input: on line {work.line} {work.what}", "input", needs)
+    elsewhere, line = event.page != facts.page.name, event.root_line or event.line
+    place = f"{event.page}:{line}" if elsewhere else f"line {line}"
+    if event.result in ("fragment", "left-out"):
+        return Hypothesis(Claim.ASIDE, f"a fragment: it builds on the one at {place}")
+    return Hypothesis(claim, f"follows from the earlier step at {place}", "earlier", after=None if elsewhere else line)

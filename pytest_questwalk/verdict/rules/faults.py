@@ -1,0 +1,154 @@
+"""Failures that are the page's own, and the readings that put them in doubt."""
+
+import re
+
+from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.page.names import basename
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.names import EVERYDAY_PROGRAMS
+from pytest_questwalk.verdict.rule import bash, block, python, rule
+
+LOCAL_ADDRESS = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+\S*")
+
+
+@rule(bash("git init -q", 'git commit --allow-empty -m "fix!important"'))
+def shell_refuses(facts: Facts) -> Hypothesis | None:
+    """Bash refuses the line, waits for the rest of it, or dies of it."""
+    ending = facts.outcome.ending
+    if ending == "unfinished":
+        what = "here-document" if "<<" in facts.bare else "quote, bracket or keyword"
+        return Hypothesis(Claim.INVALID, f"a {what} is never closed, so the learner is left at a `>` prompt")
+    if ending == "died":
+        return Hypothesis(Claim.INVALID, "the command kills the learner's shell")
+    return Hypothesis(Claim.INVALID, facts.complaint) if ending == "syntax" else None
+
+
+@rule(bash("NAME = site", 'echo "$NAME"'))
+def spaced_assignment(facts: Facts) -> Hypothesis | None:
+    """The shell takes `NAME = value` for a call of the program NAME."""
+    name = facts.lacks("program")
+    if not name or not re.match(rf"{re.escape(name)} += ", facts.command.text):
+        return None
+    return Hypothesis(Claim.INVALID, facts.complaint, hint="an assignment has no spaces around `=`")
+
+
+@rule(bash("greet Ada", 'greet() { echo "hello $1"; }'))
+def called_too_early(facts: Facts) -> Hypothesis | None:
+    """A shell function is called before the page defines it."""
+    name = re.escape(facts.lacks("program"))
+    defines = rf"(?m)^[ \t]*(?:function +{name}\b|{name} *\(\) *\{{)"
+    later = (step.text for step in facts.page.plan.steps if step.action == "run" and step.lines >= facts.step.lines)
+    if name and facts.is_lesson and any(re.search(defines, text) for text in later):
+        return Hypothesis(Claim.INVALID, facts.complaint, hint=f"{facts.lacks('program')} is not defined yet")
+    return None
+
+
+@rule(bash("ls --colour-me"))
+def call_rejected(facts: Facts) -> Hypothesis | None:
+    """A program rejects an option, a sub-command, or the script that it is given."""
+    sign = facts.sign("bad-option", "bad-command", "syntax", "no-script")
+    if not sign or facts.language or facts.sign("no-repository") or (sign.kind == "bad-command" and "git" in sign.line):
+        return None
+    known = EVERYDAY_PROGRAMS | facts.machine.backend.project
+    is_certain = known.issuperset(facts.programs) and not facts.scripts and sign.kind != "no-script"
+    has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
+    claim = (
+        Claim.INVALID if is_certain and not has_variables and (sign.subject or sign.kind == "syntax") else Claim.FAULT
+    )
+    return Hypothesis(claim, sign.line[:300] or facts.complaint, needs=sign.subject)
+
+
+@rule(bash("echo a > f", "sed -i '' s/a/b/ f"))
+def bsd_sed(facts: Facts) -> Hypothesis | None:
+    """`sed -i ''` works on macOS only."""
+    if "sed" not in facts.programs or not re.search(r"-i +(?:''|\"\")", facts.command.text):
+        return None
+    return Hypothesis(Claim.INVALID, facts.complaint, hint="`sed -i ''` is BSD's form; GNU sed takes `-i` alone")
+
+
+@rule(bash("echo 'echo hi' > run.sh", "./run.sh"))
+def not_executable(facts: Facts) -> Hypothesis | None:
+    """A script that the page saved is run, and nothing has made it executable."""
+    sign = facts.sign("denied")
+    if not sign or basename(sign.subject) not in facts.history.sources or facts.outcome.exit_code != 126:
+        return None
+    return Hypothesis(Claim.FAULT, sign.line, hint=f"nothing makes it executable: chmod +x {sign.subject}")
+
+
+@rule(bash("pip install no-such-package-anywhere"))
+def no_such_package(facts: Facts) -> Hypothesis | None:
+    """With packages on, the index says that the package or the version does not exist."""
+    unknown = [name for name in facts.outcome.unknown_packages if name.lower() in facts.source.lower()]
+    if not unknown:
+        return None
+    return Hypothesis(Claim.FAULT, facts.complaint, needs=unknown[0], hint=f"the index has no {unknown[0]}")
+
+
+@rule(bash("test 1 -eq 2"))
+def crashed(facts: Facts) -> Hypothesis | None:
+    """The command had all that it needs, and failed."""
+    if facts.missing or facts.sign("no-repository") or facts.outcome.ending != "exited":
+        return None
+    return Hypothesis(Claim.FAULT, facts.complaint)
+
+
+@rule("## Synopsis", bash("node -e 'require(\"assert\")(process.env.npm_package_name)'"), "## Options", basis="guessed")
+def assumes_a_project(facts: Facts) -> Hypothesis | None:
+    """A command fails in its own words, on a page that makes nothing that it could work on."""
+    if facts.language or facts.scripts or facts.sign("bad-option", "bad-command", "syntax", "no-member", "bad-call"):
+        return None
+    is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
+    own = [event for event in facts.ancestors if event.heading == facts.step.heading]
+    if facts.missing or is_a_test or facts.builds_its_world or own:
+        return None
+    return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
+
+
+@rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")
+def made_twice(facts: Facts) -> Hypothesis | None:
+    """What the command makes is there already, from another example of the page."""
+    sign = facts.sign("exists")
+    before = (event for event in facts.history.events if event.line != facts.step.lines[0] and event.result == "done")
+    if sign and any(basename(sign.subject) in event.text for event in before):
+        return Hypothesis(Claim.DOUBT, "it is another way to do what an earlier example did, or starts afresh")
+    return None
+
+
+@rule(python("def touch(name):", "    print(name)"), block("console", "$ touch --loud"), on="either")
+def example_program(facts: Facts) -> Hypothesis | None:
+    """The page's own code defines a program of this name, so the machine's is not the one that is meant."""
+    name = next(iter(facts.programs), "")
+    if name not in facts.machine.backend.project and re.search(rf"(?m)^def {re.escape(name)}\(", facts.page.code):
+        return Hypothesis(Claim.ASIDE, f"an illustration: {name} stands for the page's own example") if name else None
+    return None
+
+
+@rule(bash("python3 -m http.server 8124"), bash("curl -s localhost:8124/note"), on="always")
+def own_server_refuses(facts: Facts) -> Hypothesis | None:
+    """The page's own server answers a plain request with an error, and the page does not speak of one."""
+    address = LOCAL_ADDRESS.search(" ".join(facts.command.shell.words)) if facts.command.shell else None
+    sends = re.search(r" -(?:[a-zA-Z]*[XdFTHu]|-(?:data|json|request|header))", facts.bare)
+    if not address or sends or facts.programs[:1] != ["curl"] or not facts.sign("http-error"):
+        return None
+    if re.search(r"(?i)\b[45]\d\d\b|error|not found|missing|exist|delet|gone", facts.nearby) or facts.promise:
+        return None
+    status = facts.machine.exec(["curl", "-so/dev/null", "-w%{http_code}", address[0]], seconds=10)[1].decode()
+    unedited = any(event.is_absent and not event.calls and not event.lacked for event in facts.history.events)
+    is_error = status in ("404", "405", "500") and not unedited
+    return Hypothesis(Claim.FAULT, f"the page's own server answers {status} for {address[0]}") if is_error else None
+
+
+@rule(block("console", "$ echo one", "two"), on="mismatch")
+def broken_promise(facts: Facts) -> Hypothesis | None:
+    """The command had all that it needs, and printed something else than the page shows."""
+    return Hypothesis(Claim.FAULT, facts.mismatch)
+
+
+@rule(block("console", "$ ls", "notes.txt  plan.txt"), on="mismatch")
+def readers_listing(facts: Facts) -> Hypothesis | None:
+    """The page shows what is in a folder of the reader's, and does not build its own world."""
+    if Thing("file", "*") not in facts.needs or facts.builds_its_world:
+        return None
+    reason = "needs a prerequisite: files that the page lists but does not supply"
+    return Hypothesis(Claim.UNSUPPLIED, reason, "prerequisite")

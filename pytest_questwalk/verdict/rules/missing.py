@@ -1,0 +1,115 @@
+"""Something is missing, and nothing earlier explains it: did the page forget it, or never mean to supply it?"""
+
+import posixpath
+import re
+
+from pytest_questwalk.languages.base import words
+from pytest_questwalk.languages.shell_effects import cloned_folder
+from pytest_questwalk.page.names import basename
+from pytest_questwalk.sandbox.protocol import HOME
+from pytest_questwalk.verdict.facts import Facts, short
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
+from pytest_questwalk.verdict.names import INVENTED
+from pytest_questwalk.verdict.rule import bash, rule
+
+MANIFESTS = words(
+    "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "
+    "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
+)
+RECENT_LINES = 40
+OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
+
+
+@rule(OWN_WORLD, bash("python3 tools/grade.py"))
+def forgotten(facts: Facts) -> Hypothesis | None:
+    """The page builds its own world, and uses a file, a branch or a table that no step makes."""
+    name = facts.lacks("file", "ref", "table").removeprefix(facts.folder + "/")
+    if not name or not facts.builds_its_world:
+        return None
+    return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"no step makes {name}")
+
+
+@rule(bash("sort prices.csv"))
+def readers_file(facts: Facts) -> Hypothesis | None:
+    """A page that does not build its own world works on a file, a branch or a table of the reader's."""
+    name = facts.lacks("file", "ref", "table").removeprefix(facts.folder + "/")
+    if not name or INVENTED.fullmatch(basename(name)):
+        return None
+    of_a_project = basename(name) in MANIFESTS and facts.page.builds_on_something
+    if facts.builds_its_world and not of_a_project:
+        return None
+    return unsupplied(f"{name}, which the page does not supply", name)
+
+
+@rule(bash("cat file.txt"), basis="guessed")
+def invented_name(facts: Facts) -> Hypothesis | None:
+    """What is missing has a name such as `file.txt` or `foo`, and no sentence tells the reader to run the command."""
+    name = basename(facts.lacks("file", "ref", "table"))
+    told_to_run = len(facts.step.commands) == 1 and re.search(r"(?i)\b(?:run|execute) (?:the|it|this)\b", facts.lead)
+    if not INVENTED.fullmatch(name) or (told_to_run and facts.builds_its_world):
+        return None
+    return Hypothesis(Claim.ASIDE, f"an illustration: {name} is an invented name")
+
+
+@rule(bash("mkdir notes", "cat /var/log/shop/today.log"))
+def outside_the_page(facts: Facts) -> Hypothesis | None:
+    """The missing file is one of the system's, or one of the reader's own settings."""
+    name = facts.lacks("file")
+    path = facts.absolute(name)
+    is_a_setting = path.startswith(f"{HOME}/.") and not path.startswith((f"{HOME}/.git", f"{HOME}/.venv"))
+    is_a_setting &= name.startswith(("/", "~")) or basename(path).startswith(".")
+    if name and (is_a_setting or not path.startswith((HOME, "/tmp"))):
+        return unsupplied(f"{short(path)} is not on this machine", short(path))
+    return None
+
+
+@rule(bash("git clone https://code.example/team/sorter.git"), bash("pip install -r requirements.txt"))
+def clone_not_entered(facts: Facts) -> Hypothesis | None:
+    """The command before this one clones a repository, and the page then works as if it stood inside it."""
+    name, before = facts.lacks("file"), facts.history.events[-1:]
+    folder = next(filter(None, (cloned_folder(call) for event in before for call in event.calls)), "")
+    enters = facts.programs == ["cd"] and name.strip("./") == basename(name)
+    if folder in ("", ".") or not re.fullmatch(r"[\w.-]+", folder) or folder in name or len(before[0].calls) > 1:
+        return None
+    between = facts.page.lines(before[0].line, facts.step.lines[0]).partition(before[0].text)[2]
+    told = re.search(r"(?i)\bcd\b|director|folder|\broot\b|\binside\b", between)
+    if (enters and facts.page.mentions[basename(name)] == 1) or (basename(name) in MANIFESTS and not told):
+        hint = f"the clone makes the folder {folder}, and nothing enters it"
+        return Hypothesis(Claim.INVALID, facts.complaint, needs=basename(name), hint=hint)
+    return None
+
+
+@rule(bash("git status"))
+def no_repository(facts: Facts) -> Hypothesis | None:
+    """Git finds no repository. That is a fault if the page has just made one elsewhere, or a folder without one."""
+    if not facts.sign("no-repository"):
+        return None
+    recent = [event for event in facts.history.events if 0 <= facts.command.line - event.line < RECENT_LINES]
+    made = [event for event in recent if any(call[:2] == ["git", "init"] for call in event.calls)]
+    places = [posixpath.dirname(path) for path in facts.files if basename(path) == ".git"]
+    if made and places:
+        hint = f"line {made[-1].line} made the repository in {short(min(places))}"
+        return Hypothesis(Claim.FAULT, facts.complaint, hint=hint)
+    is_fresh = facts.folder != HOME and any(event.folder != facts.folder for event in recent)
+    never = not re.search("git (?:init|clone)", facts.page.plan.source) and not facts.page.builds_on_something
+    if is_fresh and never and facts.builds_its_world:
+        return Hypothesis(Claim.FAULT, facts.complaint, hint="nothing runs `git init` in this folder")
+    return unsupplied("a git repository of the reader's", "a git repository")
+
+
+@rule(bash("git clone https://code.example/team/checks.git ."))
+def home_is_not_empty(facts: Facts) -> Hypothesis | None:
+    """The command wants an empty folder. Starting at home was the walk's choice, not the page's."""
+    sign = facts.sign("exists")
+    at_home = sign and sign.subject in (".", "./") and facts.folder == HOME
+    return unsupplied("an empty folder to start in", "an empty folder") if at_home else None
+
+
+@rule(bash("cd /usr/bin"), bash("mkdir project"))
+def left_in_system_folder(facts: Facts) -> Hypothesis | None:
+    """An earlier step left the learner in a folder of the system's, and this one writes there."""
+    if not facts.is_shut_out or not facts.page.makes_what_it_uses:
+        return None
+    moves = (event.line for event in reversed(facts.history.events) if event.folder != facts.folder)
+    hint = f"line {next(moves, facts.command.line)} left the learner in {facts.folder}, where they may not write"
+    return Hypothesis(Claim.FAULT, facts.complaint, hint=hint)

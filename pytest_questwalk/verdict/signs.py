@@ -1,0 +1,61 @@
+"""Output, read once into typed signs. Each language adds the signs of its own tools."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from pytest_questwalk import languages
+from pytest_questwalk.languages.base import SignKind, SignPattern
+from pytest_questwalk.verdict.common_signs import COMMON_SIGNS
+
+MAX_LINE = 400
+MAX_LINES_AT_EACH_END = 60
+AFTERTHOUGHT = re.compile(r"Try ['‘`].*help|collect2:|> |\[\d+\][-+ ]|Node\.js v|at \S")
+EXCEPTION = re.compile(r"(?:Uncaught )?[\w.]*(?:Error|Exception)\b[^:]{0,40}:")
+COMPLAINT = re.compile(
+    r"error|fatal|cannot|can't|no such|not found|denied|invalid|unrecognized|unknown|failed|nothing to|no changes"
+    r"|is not a git|undefined",
+    re.IGNORECASE,
+)
+
+
+class Sign(NamedTuple):
+    kind: SignKind
+    subject: str
+    line: str
+
+
+def patterns() -> tuple[SignPattern, ...]:
+    return (*(sign for language in languages.ALL for sign in language.signs), *COMMON_SIGNS)
+
+
+def read(output: str) -> list[Sign]:
+    """In the order of the output. A line gives one sign of a kind, and `crash` only if it gives no other."""
+    signs: list[Sign] = []
+    for line in dict.fromkeys(_lines(output)):
+        found: dict[SignKind, Sign] = {}
+        for kind, pattern in _compiled():
+            if kind not in found and (match := pattern.search(line)):
+                found[kind] = Sign(kind, next(filter(None, match.groups()), ""), line.strip())
+        if "no-program" in found or "no-module" in found:
+            found.pop("no-file", None)
+        signs += [sign for sign in found.values() if sign.kind != "crash" or len(found) == 1]
+    return signs
+
+
+def complaint(output: str) -> str:
+    """The one line that best says what went wrong."""
+    lines = [line for line in map(str.strip, _lines(output)) if not AFTERTHOUGHT.match(line)]
+    exception = next(filter(EXCEPTION.match, reversed(lines)), None)
+    return (exception or next(filter(COMPLAINT.search, lines), lines[-1] if lines else ""))[:300]
+
+
+def _lines(output: str) -> list[str]:
+    lines = [line[:MAX_LINE].rstrip() for line in output.split("\n") if line.strip()]
+    del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
+    return lines
+
+
+@cache
+def _compiled() -> list[tuple[SignKind, re.Pattern[str]]]:
+    return [(sign.kind, re.compile(sign.pattern)) for sign in patterns()]

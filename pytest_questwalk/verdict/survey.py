@@ -1,0 +1,78 @@
+"""Facts about a page as a whole, each worked out once, and only when a rule asks."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from pytest_questwalk import languages
+from pytest_questwalk.languages import shell_effects
+from pytest_questwalk.languages.base import Effects, Language, Thing
+from pytest_questwalk.page.names import NAME
+from pytest_questwalk.page.plan import builds_on_something
+from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
+from pytest_questwalk.verdict.names import INVENTED
+
+FORGOTTEN_FILES = 3
+"""A page may use this many files that it does not make, or as many as it makes, and still build its own world."""
+FILE_NAME = re.compile(r"[\w-]{1,80}\.[A-Za-z]\w{0,5}")
+
+
+def effects_of(step: PlannedStep, command: PlannedCommand) -> Effects:
+    if command.shell:
+        return shell_effects.effects(command.shell)
+    language = languages.by_label(step.language)
+    return language.effects(command.text) if language else Effects()
+
+
+class Survey:
+    def __init__(self, name: str, plan: Plan) -> None:
+        self.name, self.plan = name, plan
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How often each word stands on the page."""
+        included = (step.text for step in self.plan.steps if step.origin)
+        return Counter(word.strip(".") for word in NAME.findall("\n".join([self.plan.source, *included])))
+
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(step.text for step in self.plan.steps)
+
+    @cached_property
+    def builds_on_something(self) -> bool:
+        return builds_on_something(self.plan)
+
+    @cached_property
+    def bound(self) -> dict[Thing, int]:
+        """What any block of the page binds, with the first line of the first that does."""
+        found: dict[Thing, int] = {}
+        for step in reversed(self.plan.steps):
+            for effects in self._effects(step):
+                found |= dict.fromkeys(effects.gives - effects.needs, step.lines[0])
+        return found
+
+    @cached_property
+    def makes_what_it_uses(self) -> bool:
+        """Most files that its commands work on are its own, as in a lesson and unlike a manual."""
+        used: set[Thing] = set()
+        made = {Thing("file", step.path.rpartition("/")[2]) for step in self.plan.steps if step.path}
+        for effects in (each for step in self.plan.steps if step.action == "run" for each in self._effects(step)):
+            used |= {thing for thing in effects.needs - made if FILE_NAME.fullmatch(thing.name)}
+            made |= effects.gives - effects.needs
+        foreign = {thing for thing in used if thing.kind == "file"}
+        invented = sum(bool(INVENTED.fullmatch(thing.name)) for thing in foreign)
+        own = sum(thing.kind == "file" and "*" not in thing.name for thing in made)
+        return len(foreign) <= max(FORGOTTEN_FILES, own) and invented <= FORGOTTEN_FILES
+
+    def lines(self, first: int, last: int) -> str:
+        return "\n".join(self._lines[max(0, first - 1) : last])
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.plan.source.split("\n")
+
+    def _effects(self, step: PlannedStep) -> list[Effects]:
+        if step.commands:
+            return [effects_of(step, command) for command in step.commands if not command.skip]
+        language: Language | None = languages.by_label(step.language)
+        return [language.effects(step.text)] if language else []

@@ -1,1 +1,0 @@
-"""Programs that run a page's code blocks inside the sandbox."""

@@ -1,0 +1,70 @@
+"""Writes what happens on a page into the sandbox's history."""
+
+import re
+from functools import partial
+
+from pytest_questwalk.languages.base import Effects, Language, things
+from pytest_questwalk.languages.shell_effects import ANY_FILE, REPOSITORY
+from pytest_questwalk.languages.shell_syntax import unwrapped
+from pytest_questwalk.page.names import basename, names_in
+from pytest_questwalk.page.steps import HandWork, PlannedCommand, PlannedStep
+from pytest_questwalk.verdict.history import Event, Result
+from pytest_questwalk.verdict.policy import Ruling
+from pytest_questwalk.verdict.survey import effects_of
+from pytest_questwalk.walk.state import PageWalk
+
+MOVES = frozenset({"cd", "pushd", "popd"})
+
+
+def note_command(
+    walk: PageWalk, step: PlannedStep, command: PlannedCommand, folder: str, result: Result, ruling: Ruling
+) -> Event:
+    history, shell = walk.history, command.shell
+    event = Event(walk.page, step.lines[0], folder, command.text, partial(effects_of, step, command), result)
+    event.heading, event.root_line = step.heading, ruling.after or 0
+    if shell:
+        event.calls = [call for call in map(unwrapped, shell.calls) if call]
+    if result == "done":
+        for path in shell.redirected if shell and ">" in shell.bare else ():
+            history.wrote(path, command.text)
+        if history.stranded and folder != walk.session.folder and not re.search(r"cd +(?:\.\.|-)|popd", command.text):
+            history.stranded = None
+    else:
+        event.lacked = basename(ruling.needs)
+        event.effects = _would_have_given(walk, event, ruling)
+        if event.is_absent and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:
+            event.stays_in = folder if result == "undone" else ""
+    history.add(event)
+    return event
+
+
+def note_file(walk: PageWalk, step: PlannedStep, path: str, result: Result) -> None:
+    effects = Effects(gives=things("file", filter(None, path.split("/") if result == "done" else [basename(path)])))
+    walk.history.add(Event(walk.page, step.lines[0], walk.session.folder, "", lambda: effects, result, step.heading))
+
+
+def note_code(walk: PageWalk, language: Language, code: str, step: PlannedStep | None = None) -> None:
+    """Code that the settings give has no step. That of a step was not run."""
+    event = Event(walk.page, 0, walk.session.folder, code, partial(language.effects, code))
+    if step:
+        event.line, event.heading, event.result = step.lines[0], step.heading, "fragment"
+    walk.history.add(event)
+
+
+def note_hand_work(walk: PageWalk, work: HandWork) -> None:
+    gives = things("file", work.names) | (things("name", work.names) if work.left_out else set())
+    effects = Effects(gives=gives | ({REPOSITORY} if work.edits else set()))
+    result: Result = "left-out" if work.left_out else "by-hand"
+    walk.history.add(Event(walk.page, work.line, walk.session.folder, "", lambda: effects, result, hand_work=work))
+
+
+def _would_have_given(walk: PageWalk, event: Event, ruling: Ruling) -> Effects:
+    """A script whose text we have makes only what it names, and one that the page forgot makes nothing."""
+    needs, gives = event.effects
+    sources = walk.history.sources
+    scripts = [sources[need.name] for need in needs if need.kind == "file" and need.name in sources]
+    if scripts and ANY_FILE in gives and event.calls:
+        named = (name for name in names_in("\n".join(scripts)) if name not in sources)
+        return Effects(needs, gives - {ANY_FILE} | things("file", named))
+    is_forgotten = event.lacked and (ruling.status == "failed" or event.result == "left-out")
+    return Effects(needs, gives - {ANY_FILE} if is_forgotten else gives)

@@ -1,0 +1,48 @@
+"""Holds what commands printed against what the page shows for them."""
+
+from collections.abc import Sequence
+
+from pytest_questwalk import languages
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
+from pytest_questwalk.sandbox.outcome import Outcome
+from pytest_questwalk.sandbox.terminal_text import visible
+from pytest_questwalk.verdict.survey import effects_of
+from pytest_questwalk.walk.state import PageWalk
+lazy from pytest_questwalk.verdict import compare
+
+type Ran = Sequence[tuple[PlannedCommand, Outcome]]
+
+
+def printed(ran: Ran) -> str:
+    return "\n".join(filter(None, (visible(outcome.output).strip("\n") for _, outcome in ran)))
+
+
+def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) -> str:
+    """Empty if the promise is kept, or is about something that differs from one learner to the next."""
+    real = printed(ran)
+    if real.strip() == promise.text.strip() or any(outcome.ending != "exited" for _, outcome in ran):
+        return ""
+    programs = [program for command, _ in ran if command.shell for program in command.shell.programs]
+    language = languages.by_label(step.language)
+    programs += [language.tool] if language and not programs else []
+    style = compare.style_for(programs, _code_behind(walk, step, ran), promise)
+    speakers = [outcome for _, outcome in ran if outcome.output.strip()]
+    is_all = len(speakers) == 1 and not speakers[0].dialogue
+    return compare.difference(promise, real, style, is_all=is_all) if style else ""
+
+
+def speaker(promise: Promise, ran: Ran) -> PlannedCommand:
+    """The command that printed what is wrong: the first whose output the page does not show."""
+    speakers = [(command, visible(outcome.output).strip()) for command, outcome in ran if outcome.output.strip()]
+    unshown = (
+        command for command, said in speakers if not all(line.strip() in promise.text for line in said.split("\n"))
+    )
+    return next(unshown, speakers[-1][0] if speakers else ran[-1][0])
+
+
+def _code_behind(walk: PageWalk, step: PlannedStep, ran: Ran) -> str:
+    """The commands, the scripts that they run, and the code that made the values which they use."""
+    needs = {need for command, _ in ran for need in effects_of(step, command).needs}
+    scripts = [walk.history.sources.get(need.name, "") for need in sorted(needs) if need.kind == "file"]
+    values = walk.history.ancestors((need for need in needs if need.kind in ("name", "variable")), walk.session.folder)
+    return "\n".join([*(command.text for command, _ in ran), *scripts, *(event.text for event in values)])
