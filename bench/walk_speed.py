@@ -159,9 +159,10 @@ def main() -> None:
             "PYTHONDONTWRITEBYTECODE": "",
         }
         for job in map(JOBS.__getitem__, args.jobs or JOBS):
+            folder = Path(scratch, job.__name__)
             commands = {
                 name: command
-                for name, command in job(folder := Path(scratch, job.__name__)).items()
+                for name, command in job(folder).items()
                 if any(map(name.count, args.only.split(","))) and (args.docker or "Docker" not in name)
             }
             print(job.__doc__, flush=True)

@@ -50,7 +50,7 @@ def test_a_baseline_from_a_later_release_is_refused(project):
 
 
 def quest(*steps):
-    """Each step is its block's name, its status, and perhaps `outage` or the number of the step that it follows from."""
+    """Each is a block's name, its status, and perhaps `outage` or the number of the step that it follows from."""
     made = []
     for line, (name, status, *more) in enumerate(map(str.split, steps), 1):
         after = next((int(word) for word in more if word.isdigit()), None)
