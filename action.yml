@@ -43,7 +43,7 @@ runs:
         "$PYTHON" -m venv questwalk-venv
         questwalk-venv/bin/pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         sudo apt-get update -qq
-        sudo apt-get install -qqy bubblewrap mmdebstrap debian-archive-keyring
+        sudo apt-get install -qqy bubblewrap
         sudo sysctl -qe -w kernel.apparmor_restrict_unprivileged_userns=0
         date -u +week=%G-%V >> "$GITHUB_OUTPUT"
 

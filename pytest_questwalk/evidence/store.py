@@ -30,7 +30,6 @@ class Entry(msgspec.Struct):
     file: str
     sha256: str
     seconds: float = 0.0
-    inputs: str = ""
 
 
 class Manifest(msgspec.Struct):
@@ -90,7 +89,7 @@ class RunWriter:
         data = msgspec.json.encode(quest)
         stem = re.sub(r"[^\w-]+", "-", Path(quest.page).stem, flags=re.ASCII)[:60]
         entry = Entry(quest.page, f"{RECORDS}/{stem}-{_hash(quest.page.encode())[:12]}.json", _hash(data))
-        entry.seconds, entry.inputs = quest.seconds, quest.inputs
+        entry.seconds = quest.seconds
         write_atomic(self._draft / entry.file, data)
         self._records.append(entry)
 

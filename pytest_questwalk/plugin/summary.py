@@ -1,6 +1,6 @@
 """The run's header and closing summary, and the exit status of a run that judged too little."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import pytest
 
@@ -24,11 +24,14 @@ class Summary:
         self._overview = Overview([])
         self._complaint = ""
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionstart(self) -> None:
-        """Not in pytest's own header, which `questwalk walk` turns off."""
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionstart(self) -> Generator[None]:
+        """Below pytest's own header, not in it: `questwalk walk` turns that off."""
+        yield
         config = self._context.config
         if (terminal := config.pluginmanager.get_plugin("terminalreporter")) and config.get_verbosity() >= 0:
+            if (install := self._context.settings.install) and not config.option.collectonly:
+                terminal.write_line(printable(f"questwalk: installing {', '.join(install)}, unless it is cached"))
             for line in (self._machine(), *self._choice.notes):
                 terminal.write_line(printable(f"questwalk: {line}"))
 
@@ -66,8 +69,7 @@ class Summary:
             *["packages"] * settings.packages,
             *["the internet"] * settings.allow_internet,
         ]
-        installed = f"; installed: {', '.join(settings.install)}" * bool(settings.install)
-        return f"sandbox {backend.name} ({backend.why}); network: {', '.join(network) or 'none'}{installed}"
+        return f"sandbox {backend.name} ({backend.why}); network: {', '.join(network) or 'none'}"
 
     def _counts(self) -> Iterator[str]:
         overview, tally = self._overview, self._overview.tally

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -13,47 +14,45 @@ import pytest_questwalk
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.evidence.seal import load_key, seal
-from pytest_questwalk.files import decode, page_name, read_bytes, read_page, text_hash
+from pytest_questwalk.files import decode, page_name, read_bytes, text_hash
 from pytest_questwalk.runner.baseline import USED_TO_PASS
 from pytest_questwalk.runner.history import History
 from pytest_questwalk.runner.setup import Setup
 from pytest_questwalk.sandbox.protocol import Backend
-from pytest_questwalk.site import load_plan
+from pytest_questwalk.site import files_of, load_plan, read_source
 
 # These say which pages are walked and what becomes of the results. Every other setting counts, new ones too.
 AROUND_THE_WALK = frozenset({"pages", "exclude", "chains", "baseline", "reports", "keep-runs", "jobs", "min-judged"})
+type Played = Callable[[Path], Sequence[Path]]
+
+FILE_NAME = re.compile(r"[\w-]++(?:\.[\w-]++)*+")
 ALWAYS, NEVER = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 class Reuse:
-    """`played` gives the pages that are played before a page: always, and if it fails alone."""
+    """`before` gives the pages that are always played before a page, and `earlier` those played if it fails alone."""
 
     def __init__(
-        self,
-        setup: Setup,
-        backend: Callable[[], Backend],
-        history: History,
-        played: Callable[[Path], tuple[Sequence[Path], Sequence[Path]]],
+        self, setup: Setup, backend: Callable[[], Backend], history: History, before: Played, earlier: Played
     ) -> None:
-        self._setup, self._backend, self._history, self._played = setup, backend, history, played
+        self._setup, self._backend, self._history = setup, backend, history
+        self._before, self._earlier = before, earlier
         self._lock, self._common_hash = threading.Lock(), b""
         self._texts: dict[Path, str] = {}
         self._unchanged_since: dict[Path, datetime] = {}
 
-    def inputs(self, path: Path) -> str:
-        """Empty if they cannot be known. It is keyed, since secret values go into it."""
-        before, earlier = self._played(path)
-        try:
-            own = [[self._text_of(page) for page in (*before, path)], [self._name(page) for page in earlier]]
-            return seal(self._common(), msgspec.json.encode(own))
-        except QuestwalkError, OSError:
-            return ""
+    def with_inputs(self, path: Path, walk: Callable[[], Quest]) -> Quest:
+        """Walk, and note the inputs in the record. They are read first, since a page may be saved meanwhile."""
+        own = self._own_inputs(path)
+        quest = walk()
+        quest.inputs = self._all_inputs(own, path, quest)
+        return quest
 
     def kept(self, path: Path) -> Quest | None:
         """Pages that were played first must stand too: only their own records say what they read and reached."""
         if not (quest := self._standing(path)):
             return None
-        for page in self._played(path)[0]:
+        for page in self._before(path):
             if page not in self._unchanged_since:
                 self._unchanged_since[page] = self._since(page)
             if not quest.started or self._unchanged_since[page] > quest.started:
@@ -68,23 +67,39 @@ class Reuse:
         return quest.started if quest.includes else ALWAYS
 
     def _standing(self, path: Path) -> Quest | None:
-        last = self._history.last(path)
-        if not last or not last[1].inputs or last[1].inputs != self.inputs(path):
+        if not (last := self._history.last(path)):
             return None
         try:
             quest = last[0].read(last[1])
-            if not _is_repeatable(quest) or quest.sha256 != text_hash(read_page(path)):
+            if not (quest.inputs and _is_repeatable(quest) and quest.sha256 == text_hash(read_source(path))):
                 return None
-            # An include that could not be resolved blocks its step, and may be there by now.
-            wanted = load_plan(path, self._setup.root).includes if quest.steps_that("blocked") else {}
             unchanged = all(_has_hash(self._setup.root / name, known) for name, known in quest.includes.items())
         except QuestwalkError:
             return None
-        return quest if unchanged and wanted.keys() <= quest.includes.keys() else None
+        return quest if unchanged and quest.inputs == self._all_inputs(self._own_inputs(path), path, quest) else None
+
+    def _own_inputs(self, path: Path) -> str:
+        """Empty if they cannot be known. The hash is keyed, since secret values go into it."""
+        try:
+            return seal(self._common(), " ".join(map(self._text_of, (*self._before(path), path))).encode())
+        except QuestwalkError, OSError:
+            return ""
+
+    def _all_inputs(self, own: str, path: Path, quest: Quest) -> str:
+        """A page that did not pass on its own also depends on what the site does not hold yet."""
+        if not own or (quest.verdict in ("pass", "empty") and not quest.includes):
+            return own
+        try:
+            files, includes = files_of(path), load_plan(path, self._setup.root).includes
+            named = [file for word in sorted(set(FILE_NAME.findall(quest.source))) for file in files.get(word, ())]
+            around = [*map(self._text_of, self._earlier(path)), *map(self._name, named), *includes]
+        except QuestwalkError:
+            return ""
+        return seal(own.encode(), msgspec.json.encode(around))
 
     def _text_of(self, page: Path) -> str:
         if page not in self._texts:
-            self._texts[page] = text_hash(f"{self._name(page)}\n{read_page(page)}")
+            self._texts[page] = text_hash(f"{self._name(page)}\n{read_source(page)}")
         return self._texts[page]
 
     def _name(self, page: Path) -> str:
@@ -104,8 +119,7 @@ class Reuse:
         parts = [
             own_code,
             settings,
-            backend.name,
-            backend.version,
+            backend.identity,
             backend.environment,
             setup.files and _tree_hash(setup.files),
         ]

@@ -36,9 +36,7 @@ class Runner:
         self.walker = Walker(setup.root, setup.settings, setup.files, observers)
         self.secrets = Secrets(setup.settings)
         self._history = History(reports, setup.root)
-        self._reuse = Reuse(
-            setup, self.walker.backend, self._history, lambda path: (self.before(path), self._earlier(path))
-        )
+        self._reuse = Reuse(setup, self.walker.backend, self._history, self.before, self._earlier)
         self._is_excluded = exclusions(setup)
         self._jobs = setup.settings.jobs or 2 * (os.process_cpu_count() or 1)
         self._turns = Turns(self._jobs)
@@ -135,7 +133,4 @@ class Runner:
     def _kept_or_walked(self, path: Path, walk: Callable[[Path], Quest]) -> Quest:
         if self.setup.reuse and (kept := self._reuse.kept(path)):
             return kept
-        inputs = self._reuse.inputs(path)  # before the walk, during which a page may be saved
-        quest = self.secrets.mask_quest(walk(path))
-        quest.inputs = inputs
-        return quest
+        return self.secrets.mask_quest(self._reuse.with_inputs(path, partial(walk, path)))

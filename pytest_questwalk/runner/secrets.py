@@ -1,6 +1,6 @@
 """Takes the secret values out of a quest's record, before anything stores or prints it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 lazy import base64
 lazy from urllib.parse import quote
@@ -26,16 +26,10 @@ class Secrets:
         self._forms = sorted({form for value in values for form in _forms(value)}, key=len, reverse=True)
 
     def mask_quest(self, quest: Quest) -> Quest:
-        if not self._forms:
-            return quest
-        return msgspec.convert(self._mask_all(msgspec.to_builtins(quest, builtin_types=[bytes])), Quest)
+        return masked_with(quest, self._replace) if self._forms else quest
 
     def mask(self, text: str) -> str:
-        """A colour code can stand in the middle of a secret; such a text loses its colours."""
-        text = self._replace(text)
-        shown = visible(text)
-        hidden = self._replace(shown)
-        return text if hidden == shown else hidden
+        return _through_colours(text, self._replace)
 
     def _replace(self, text: str) -> str:
         for form in self._forms:
@@ -44,17 +38,31 @@ class Secrets:
                 text = _without_cut_secret(text, form)
         return text
 
-    def _mask_all(self, value: Any) -> Any:
+
+def masked_with(quest: Quest, replace: Callable[[str], str]) -> Quest:
+    """`replace` masks one text. It is given all that the page and its commands wrote, and none of our own words."""
+
+    def mask_all(value: Any) -> Any:
         match value:
             case str():
-                return self.mask(value)
+                return _through_colours(value, replace)
             case bytes():
-                return self._replace(value.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+                return replace(value.decode(errors="surrogateescape")).encode(errors="surrogateescape")
             case list() | tuple():
-                return [self._mask_all(item) for item in value]
+                return [mask_all(item) for item in value]
             case dict():
-                return {key: item if key in OUR_WORDS else self._mask_all(item) for key, item in value.items()}
+                return {key: item if key in OUR_WORDS else mask_all(item) for key, item in value.items()}
         return value
+
+    return msgspec.convert(mask_all(msgspec.to_builtins(quest, builtin_types=[bytes])), Quest)
+
+
+def _through_colours(text: str, replace: Callable[[str], str]) -> str:
+    """A colour code can stand in the middle of a secret; such a text loses its colours."""
+    text = replace(text)
+    shown = visible(text)
+    hidden = text if shown == text else replace(shown)
+    return text if hidden == shown else hidden
 
 
 def _forms(value: str) -> Iterator[str]:

@@ -29,7 +29,9 @@ def test_only_what_changed_is_walked_again_and_a_kept_result_says_so(project):
     project.page("edited.md", "true")
     project.write("includes.md", '```python\n--8<-- "demo.py"\n```\n')
     project.write("waits.md", '```python\n--8<-- "later.py"\n```\n')
+    project.page("reads.md", "wc -l data.csv")
     first = project.walk(".")
+    project.write("data.csv", "1\n")
     project.page("edited.md", "echo new")
     project.write("demo.py", "print(2)\n")
     project.write("later.py", "print(3)\n")
@@ -40,7 +42,7 @@ def test_only_what_changed_is_walked_again_and_a_kept_result_says_so(project):
 
     record = max((project.root / "reports").glob("*/quests/broken-*"))
     record.write_text(record.read_text().replace('"fail"', '"pass"'))
-    assert reused(project.walk(".", "--walk-reuse")) == ["edited.md", "includes.md", "waits.md"]
+    assert reused(project.walk(".", "--walk-reuse")) == ["edited.md", "includes.md", "reads.md", "waits.md"]
 
 
 def test_a_chain_is_kept_up_to_its_first_change(project):
@@ -59,7 +61,7 @@ class World:
     def __init__(self, root):
         shutil.rmtree(root, ignore_errors=True)
         self.project, self.settings = Project(root), Settings()
-        self.backend = SimpleNamespace(name="bwrap", version="1", identity="image", environment="")
+        self.backend = SimpleNamespace(identity="image", environment="")
         self.before, self.earlier = [root / "first.md"], []
         for name in ("page.md", "first.md", "page.inc", "first.inc", "home/a", "home/folder/b"):
             self.project.write(name, "text\n")
@@ -67,19 +69,19 @@ class World:
     def reuse(self):
         root = self.project.root
 
-        def played(path):
-            return (self.before, self.earlier) if path.name == "page.md" else ([], [])
+        def before(path):
+            return self.before if path.name == "page.md" else []
 
-        setup = Setup(root, self.settings, root / "home")
-        return Reuse(setup, lambda: self.backend, History(root / "reports", root), played)
+        setup, history = Setup(root, self.settings, root / "home"), History(root / "reports", root)
+        return Reuse(setup, lambda: self.backend, history, before, lambda _: self.earlier)
 
     def walk(self, name, **fields):
         root, run = self.project.root, new_run()
         quest = Quest(page=f"{name}.md", verdict="pass", steps=[], started=run.started)
-        quest.inputs, quest.sha256 = self.reuse().inputs(root / quest.page), text_hash(read_page(root / quest.page))
+        quest.sha256 = text_hash(read_page(root / quest.page))
         quest.includes = {f"{name}.inc": text_hash(read_page(root / f"{name}.inc"))}
         writer = RunWriter(root / "reports", run)
-        writer.add(msgspec.structs.replace(quest, **fields))
+        writer.add(self.reuse().with_inputs(root / quest.page, lambda: msgspec.structs.replace(quest, **fields)))
         writer.seal()
 
     def is_kept(self):
