@@ -45,7 +45,7 @@ def effects(shell: Statement) -> Effects:
     gives = {Thing("variable", name) for name in shell.assigned}
     for path in shell.redirected:
         arrow = re.search(rf"(<|>>|>)\|? ?{re.escape(path)}", shell.bare)
-        needs |= _files(path) if arrow and arrow[1] != ">" else set()
+        needs |= _files(path) if arrow and arrow[1] == "<" else set()
         gives |= set() if arrow and arrow[1] == "<" else _files(path, folders=False)
     for call in filter(None, map(unwrapped, shell.calls)):
         needs |= _needs(call)

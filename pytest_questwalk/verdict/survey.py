@@ -32,7 +32,7 @@ class Survey:
     def mentions(self) -> Counter[str]:
         """How often each word stands on the page."""
         included = (step.text for step in self.plan.steps if step.origin)
-        return Counter(word.strip(".") for word in NAME.findall("\n".join([self.plan.source, *included])))
+        return Counter(word.strip(".") for word in NAME.findall("\n".join([*self._lines, *included])))
 
     @cached_property
     def code(self) -> str:
@@ -69,7 +69,8 @@ class Survey:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return self.plan.source.split("\n")
+        """Without comments, which a reader never sees."""
+        return ["" if line.lstrip().startswith("<!--") else line for line in self.plan.source.split("\n")]
 
     def _effects(self, step: PlannedStep) -> list[Effects]:
         if step.commands:

@@ -53,7 +53,10 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
             own = languages.by_label("bash" if command.shell else step.language)
             is_typed = bool(command.shell) or step.language == "pycon" or step.echo
             if own and not command.skip:
-                yield own, command.line, Source(command.text, step.whole, "", step.language, is_typed)
+                # What looks like the output may be the rest of the command, after a lost backslash.
+                rest = command.promise.text if command.shell and command.promise else ""
+                text = f"{command.text}\n{rest}" if re.match(r" +--?[a-z]", rest) else command.text
+                yield own, command.line, Source(text, step.whole, "", step.language, is_typed)
 
 
 def _is_plain_script(step: PlannedStep) -> bool:

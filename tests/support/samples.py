@@ -1,7 +1,7 @@
 """Sample files: many small pages in one, with each step's right result written above it.
 
 `<!-- page: NAME -->` starts a page. `<!-- want: STATUS WORDS -->` is about the next step: WORDS must appear in
-its action, cause, reason or hint. A step with no such comment must pass.
+its action, cause, reason, hint, remedy or deciding rule. A step with no such comment must pass.
 """
 
 import re
@@ -24,7 +24,7 @@ def check(text, quest):
     assert quest["steps"]
     for step in sorted(quest["steps"], key=lambda step: step["lines"]):
         _, status, words = wants.pop(0) if wants and wants[0][0] < step["lines"][0] else (0, "passed", "")
-        told = " ".join(str(step.get(key, "")) for key in ("action", "cause", "reason", "hint"))
+        told = " ".join(str(step.get(key, "")) for key in ("action", "cause", "reason", "hint", "remedy", "decided_by"))
         as_wanted = step["status"] == status and all(word in told for word in words.split())
         assert as_wanted, f"line {step['lines'][0]}: {step['status']} {told}"
     assert not wants

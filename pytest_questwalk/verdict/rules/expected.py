@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_questwalk.languages import by_interpreter
 from pytest_questwalk.languages.base import SignKind, words
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict import signs
@@ -48,6 +49,7 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
         own_lack = facts.sign("no-module", "no-program") and facts.page.mentions[facts.lacks("module", "program")] > 2
         return Hypothesis(Claim.STATED if own_lack or facts.sign("denied") else Claim.SHOWN, AS_SAID)
     never_ran = facts.sign("no-program", "no-module", "no-name", "no-repository") or facts.outcome.exit_code == 127
+    never_ran = never_ran or any(facts.lacks("file").endswith(word) for call in facts.calls for word in call[:1] + call[1:2] * bool(by_interpreter(call[0])))
     return None if never_ran or facts.outcome.exit_code == 126 else Hypothesis(Claim.STATED, AS_SAID)
 
 

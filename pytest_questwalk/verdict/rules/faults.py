@@ -100,7 +100,7 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
         return None
     is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
     own = [event for event in facts.ancestors if event.heading == facts.step.heading]
-    if facts.missing or is_a_test or facts.builds_its_world or own:
+    if facts.missing or facts.is_shut_out or is_a_test or facts.builds_its_world or own:
         return None
     return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
 

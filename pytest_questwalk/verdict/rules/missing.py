@@ -41,6 +41,13 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     return unsupplied(f"{name}, which the page does not supply", name)
 
 
+@rule(bash("make install"))
+def no_project(facts: Facts) -> Hypothesis | None:
+    """A build tool finds no script or target, in a folder that holds no project."""
+    is_bare = facts.sign("no-script") and not any(facts.absolute(name) in facts.files for name in MANIFESTS)
+    return unsupplied(f"a project of the reader's ({facts.complaint})", "a project") if is_bare else None
+
+
 @rule(bash("cat file.txt"), basis="guessed")
 def invented_name(facts: Facts) -> Hypothesis | None:
     """What is missing has a name such as `file.txt` or `foo`, and no sentence tells the reader to run the command."""
