@@ -84,6 +84,14 @@ def test_a_change_cannot_choose_its_own_classes(branch):
     assert branch.questwalk("scope", "pyproject.toml").stdout == "content\n"
 
 
+def test_classes_are_read_from_questwalk_toml_on_the_base(project):
+    project.write("questwalk.toml", '[guard]\ncontent = ["lessons/"]\n')
+    base = project.commit()
+    project.write("lessons/data.csv", "a\n")
+    project.commit()
+    assert project.questwalk("scope", "--content-only", "--base", base).returncode == 0
+
+
 def test_the_whole_repository_is_judged_from_a_sub_folder(branch):
     (branch.root / ".github/workflows/ci.yml").unlink()
     branch.commit()

@@ -1,15 +1,8 @@
 """A small site for the content lanes, and scripted roles that work on it."""
 
-import contextlib
-import io
-import subprocess
-
-import pytest
 import yaml
 
-from pytest_questwalk.cli.main import main
 from tests.support.messages_api import MessagesApi, calls, in_turn
-from tests.support.project import Project
 
 BODY = """\
 ## 🎯 Quest Objectives
@@ -72,22 +65,6 @@ SITE = {
     "_data/brand/glossary.yml": "preferred: {Github: GitHub}\ndiscouraged: [seamless]\n",
     ".github/workflows/ci.yml": "on: push\n",
 }
-
-
-class InProcess(Project):
-    """Calls the command's `main` here, since importing the model's library would take most of each run."""
-
-    def questwalk(self, *argv, env=None):
-        out, err = io.StringIO(), io.StringIO()
-        with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            patch.chdir(self.root)
-            for name, value in (env or {}).items():
-                patch.setenv(name, value)
-            try:
-                code = main(list(argv))
-            except SystemExit as end:
-                code = end.code
-        return subprocess.CompletedProcess(argv, code, out.getvalue(), err.getvalue())
 
 
 def role(files=None, **answer):

@@ -8,6 +8,7 @@ import yaml
 from pytest_questwalk.fleet.lane import find_lane
 from pytest_questwalk.fleet.workflows import workflow_path, workflows
 from tests.support.github_server import ACTIONS_TOKEN, LANE_TOKEN
+from tests.support.in_process import InProcess
 
 REPOSITORY = "owner/quests"
 SOURCE = "git+https://example.com/owner/pytest-questwalk@main"
@@ -28,7 +29,7 @@ class Hub:
     def __init__(self, server, project):
         self.server, self.project = server, project
         self.repo = server.add_repo(REPOSITORY)
-        self.runner = type(project)(project.root.parent / "runner")
+        self.runner = InProcess(project.root.parent / "runner")
         """The empty folder in which lanes run; what they keep is in its `reports`."""
 
     def push(self, files=None, *, branch="main", message="Change"):

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.support.content_site import InProcess, meanwhile, role, run_with
+from tests.support.content_site import meanwhile, role, run_with
 from tests.support.github import SOURCE
+from tests.support.in_process import InProcess
 
 LANE = "agent-audit"
 SCOUT = ".claude/agents/theme-scout.md"

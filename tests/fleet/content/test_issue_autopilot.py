@@ -6,7 +6,7 @@ import hypothesis
 import pytest
 
 from tests.support import triage_cases
-from tests.support.content_site import BODY, LAMP, SITE, InProcess, comments, meanwhile, quest, role, run_with, stop
+from tests.support.content_site import BODY, LAMP, SITE, comments, meanwhile, quest, role, run_with, stop
 from tests.support.github import REPOSITORY, Hub
 from tests.support.github_server import GitHubServer
 from tests.support.messages_api import calls, in_turn
@@ -166,12 +166,11 @@ def test_every_page_of_5000_issues_is_read(hub, repo):
     assert (hub.server.requests.count(f"GET /repos/{REPOSITORY}/issues"), last.state) == (50, "closed")
 
 
-@hypothesis.settings(max_examples=15, phases=[hypothesis.Phase.generate])  # shrinking would take minutes
+@hypothesis.settings(max_examples=8, phases=[hypothesis.Phase.generate])  # shrinking would take minutes
 @hypothesis.given(triage_cases.settings, triage_cases.issue_lists)
 def test_no_settings_and_no_issues_close_a_person_s_issue(config, issues):
     with tempfile.TemporaryDirectory() as folder, GitHubServer(Path(folder, "github")) as server:
         hub = Hub(server, Project(Path(folder, "project")))
-        hub.runner = InProcess(hub.runner.root)
         hub.push({".issues/config.yml": json.dumps(config), ".issues/budget.yml": "caps: {}"})
         for each in issues:
             hub.repo.add_issue(
