@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pytest_questwalk import languages
-from pytest_questwalk.verdict.rule import bash, block
+from pytest_questwalk.verdict.rule import block
 from pytest_questwalk.verdict.rules import RULES
 
 
@@ -20,12 +20,9 @@ def entries() -> dict[str, Entry]:
             found[rule.id] = Entry(rule.description, f"{lead}{block(language.name, rule.example.rstrip())}\n")
     found["broken-fence"] = Entry(
         "A fence is never closed, or is closed by one inside it, so that text and code run together.",
-        "```bash\necho one\n```bash\n\nThen:\n\n```bash\necho two\n```\n",
+        "```bash\necho one\n\nThen:\n\n## Next\n",
     )
-    found["unexplained"] = Entry(
-        "The command failed, and no rule can say why. That is a doubt.",
-        bash("echo 'echo \"tool: 1: shelf: not found\" >&2; exit 1' > a.sh", "sh a.sh") + "\n",
-    )
+    found["unexplained"] = Entry("The command failed, and no rule can say why. That is a doubt.", "")
     found["used-to-pass"] = Entry(
         "The baseline shows that the step used to pass. Its text is the same, and it is now blocked or skipped.", ""
     )

@@ -106,6 +106,13 @@ class Facts:
         return self.command.promise or self.step.promise
 
     @cached_property
+    def example_program(self) -> str:
+        """The command's program, if it is named after a function in the page's own code."""
+        name = next(iter(self.programs), "")
+        is_defined = name and re.search(rf"(?m)^def {re.escape(name)}\(", self.page.code)
+        return name if is_defined and name not in self.machine.backend.project else ""
+
+    @cached_property
     def nearby(self) -> str:
         """The block, with the text just above and below it."""
         text = self.page.lines(self.step.lines[0] - LINES_ABOVE, self.step.lines[1] + LINES_BELOW)

@@ -63,6 +63,7 @@ def ruling_of(hypothesis: Hypothesis) -> Ruling:
     return Ruling(STATUS[fields.pop("claim")], **fields)
 
 
-def _weight(hypothesis: Hypothesis) -> tuple[int, int, int, bool, str]:
+def _weight(hypothesis: Hypothesis) -> tuple[int, int, int, bool, bool, str]:
+    """Among equals, the one that says most."""
     claim, basis = CLAIMS.index(hypothesis.claim), BASES.index(hypothesis.basis)
-    return claim, basis, CAUSES.index(hypothesis.cause), not hypothesis.hint, hypothesis.rule
+    return claim, CAUSES.index(hypothesis.cause), basis, not hypothesis.hint, not hypothesis.needs, hypothesis.rule

@@ -46,7 +46,7 @@ class StepRun:
             if planned.promise and not self._is_guessed and not self._is_partly_left_out():
                 self._check_promise(planned.promise, self._ran)
         nothing = Finding(planned.lines[0], Ruling("skipped", "no command", basis=None))
-        return min(self._findings, key=lambda found: WORST_FIRST.index(found.ruling.status), default=nothing)
+        return min(self._findings, key=_badness, default=nothing)
 
     def _is_partly_left_out(self) -> bool:
         return any(each.ruling.status == "skipped" and each.ruling.rule for each in self._findings)
@@ -179,6 +179,11 @@ class StepRun:
         record.status, record.reason = ruling.status, ruling.reason
         events.note_command(walk, planned, command, facts.folder, "misprinted", ruling)
         return ruling
+
+
+def _badness(found: Finding) -> tuple[int, bool]:
+    ruling = found.ruling
+    return WORST_FIRST.index(ruling.status), ruling.status == "passed" and not ruling.reason
 
 
 def _plainly_worked(outcome: Outcome) -> bool:

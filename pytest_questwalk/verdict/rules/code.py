@@ -89,7 +89,7 @@ def borrowed_name(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, f"it means another {facts.borrowed[0]} than the one that an earlier section binds")
 
 
-@rule(bash("SHOP=figs", "python3 -c 'import os; os.environ[\"SHOP\"]'"))
+@rule(bash("SHOP_NAME=figs", "python3 -c 'import os; os.environ[\"SHOP_NAME\"]'"))
 def not_exported(facts: Facts) -> Hypothesis | None:
     """A program reads a variable that the page has set and not exported."""
     name = facts.lacks("variable")

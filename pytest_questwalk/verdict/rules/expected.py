@@ -12,7 +12,7 @@ from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 AS_SAID = "failed, as the page says it will"
 SEARCHES = words("grep egrep fgrep rg")
-ANSWER_WITH_ONE = words("pgrep pkill killall let expr printenv shopt lsof unalias false jq")
+ANSWER_WITH_ONE = words("pgrep pkill killall let expr printenv shopt lsof unalias jq")
 # How a page words a slip that it makes on purpose.
 LESSONS: dict[SignKind, str] = {
     "no-program": r"not found|\b127\b|typo|mis-?(?:spel|typ)|(?:not|n['’]t) (?:exist|install)",
@@ -33,7 +33,7 @@ def error_shown(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.SHOWN, AS_SAID, needs=facts.complaint * bool(facts.signs))
 
 
-@rule("<!-- questwalk: fails -->", bash("rmdir /"))
+@rule("<!-- questwalk: expect-failure -->", bash("rmdir /"))
 def failure_directive(facts: Facts) -> Hypothesis | None:
     """A directive says that the block must fail, and it does."""
     return Hypothesis(Claim.SHOWN, AS_SAID) if facts.step.must_fail and facts.outcome.ending == "exited" else None
@@ -49,7 +49,11 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
         own_lack = facts.sign("no-module", "no-program") and facts.page.mentions[facts.lacks("module", "program")] > 2
         return Hypothesis(Claim.STATED if own_lack or facts.sign("denied") else Claim.SHOWN, AS_SAID)
     never_ran = facts.sign("no-program", "no-module", "no-name", "no-repository") or facts.outcome.exit_code == 127
-    never_ran = never_ran or any(facts.lacks("file").endswith(word) for call in facts.calls for word in call[:1] + call[1:2] * bool(by_interpreter(call[0])))
+    never_ran = never_ran or any(
+        facts.lacks("file").endswith(word)
+        for call in facts.calls
+        for word in call[:1] + call[1:2] * bool(by_interpreter(call[0]))
+    )
     return None if never_ran or facts.outcome.exit_code == 126 else Hypothesis(Claim.STATED, AS_SAID)
 
 
@@ -121,20 +125,15 @@ def answered_no(facts: Facts) -> Hypothesis | None:
         return None
     last = facts.calls[-1] if facts.calls else [""]
     conditional = re.match(r"(?:\[|false |test |\(\(|grep |for |while |if ).*&&", facts.bare, re.DOTALL)
-    asks = (last[0] in ANSWER_WITH_ONE and last != ["false"]) or last[:2] in (
+    asks = last[0] in ANSWER_WITH_ONE or last[:2] in (
         ["git", "config"],
         ["git", "check-ignore"],
     )
-    shown = facts.bare.startswith("((") or (last == ["false"] and len(facts.step.commands) > 1 and _is_taught(facts))
+    shown = facts.bare.startswith("((")
     searched = SEARCHES.intersection(facts.programs) and not _is_a_check(facts)
     stopped_jobs = last[0] == "exit" and bool(facts.said.strip())
     is_answer = conditional or asks or shown or searched or stopped_jobs
     return Hypothesis(Claim.STATED, "answered no") if is_answer else None
-
-
-def _is_taught(facts: Facts) -> bool:
-    """A bare `false` shows a status, unless it ends the block."""
-    return facts.command.line != facts.step.commands[-1].line or "false" in facts.lead
 
 
 def _is_a_check(facts: Facts) -> bool:

@@ -24,15 +24,6 @@ def shell_refuses(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.INVALID, facts.complaint) if ending == "syntax" else None
 
 
-@rule(bash("NAME = site", 'echo "$NAME"'))
-def spaced_assignment(facts: Facts) -> Hypothesis | None:
-    """The shell takes `NAME = value` for a call of the program NAME."""
-    name = facts.lacks("program")
-    if not name or not re.match(rf"{re.escape(name)} += ", facts.command.text):
-        return None
-    return Hypothesis(Claim.INVALID, facts.complaint, hint="an assignment has no spaces around `=`")
-
-
 @rule(bash("greet Ada", 'greet() { echo "hello $1"; }'))
 def called_too_early(facts: Facts) -> Hypothesis | None:
     """A shell function is called before the page defines it."""
@@ -50,7 +41,7 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     sign = facts.sign("bad-option", "bad-command", "syntax", "no-script")
     if not sign or facts.language or facts.sign("no-repository") or (sign.kind == "bad-command" and "git" in sign.line):
         return None
-    known = EVERYDAY_PROGRAMS | facts.machine.backend.project
+    known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     is_certain = known.issuperset(facts.programs) and not facts.scripts and sign.kind != "no-script"
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     claim = (
@@ -118,10 +109,8 @@ def made_twice(facts: Facts) -> Hypothesis | None:
 @rule(python("def touch(name):", "    print(name)"), block("console", "$ touch --loud"), on="either")
 def example_program(facts: Facts) -> Hypothesis | None:
     """The page's own code defines a program of this name, so the machine's is not the one that is meant."""
-    name = next(iter(facts.programs), "")
-    if name not in facts.machine.backend.project and re.search(rf"(?m)^def {re.escape(name)}\(", facts.page.code):
-        return Hypothesis(Claim.ASIDE, f"an illustration: {name} stands for the page's own example") if name else None
-    return None
+    name = facts.example_program
+    return Hypothesis(Claim.ASIDE, f"an illustration: {name} stands for the page's own example") if name else None
 
 
 @rule(bash("python3 -m http.server 8124"), bash("curl -s localhost:8124/note"), on="always")

@@ -79,7 +79,7 @@ def checks_own_work(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.UNSUPPLIED, reason, "input") if tasks else None
 
 
-@rule("## Exercise", "What does this print?", bash("test 1 -eq 2"), basis="guessed", on="either")
+@rule("::: challenge", "Run this:", bash("test 1 -eq 2"), ":::", basis="guessed", on="either")
 def optional_step(facts: Facts) -> Hypothesis | None:
     """A step of an exercise, or a command in a sentence, holds no learner up."""
     optional = facts.step.optional
@@ -95,7 +95,8 @@ def arguments_wanted(facts: Facts) -> Hypothesis | None:
     """A listing that reads its command line was tried without one."""
     if not facts.language or facts.sign("no-name", "no-module", "no-member", "bad-call", "syntax"):
         return None
-    if re.search(r"(?im)^\W{0,3}usage:|missing required|required option", facts.said) and not facts.sign("crash"):
+    asks = re.search(r"(?im)^\W{0,3}usage:|missing required|required option", facts.said)
+    if asks and not facts.language.frames(facts.said):
         return Hypothesis(Claim.STATED, "runs, and asks for its arguments")
     reads_them = re.search(r"\b(?:argv|ARGV)\b", facts.command.text)
     return Hypothesis(Claim.ASIDE, "a program to be run with arguments") if reads_them else None
