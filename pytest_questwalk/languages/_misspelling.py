@@ -5,9 +5,13 @@ from collections.abc import Collection
 
 lazy from rapidfuzz.distance import OSA
 
-from pytest_questwalk.languages.base import Fault
+from pytest_questwalk.languages.base import Fault, words
 
 MAX_NAMES = 200
+SHORT_AND_LONG = [
+    set(pair.split("/"))
+    for pair in words("e/err e/error err/error e/event req/request res/response res/result msg/message cb/callback")
+]
 
 
 def misspelt(
@@ -16,8 +20,12 @@ def misspelt(
     """`code` has no comments. `here` are the names that this block binds, `page` those that any block does."""
     faults = []
     for name in sorted(unbound)[:MAX_NAMES] if len(here) < MAX_NAMES else ():
-        idle = (each for each in sorted(here) if _is_slip(name, each) and _is_idle_before(each, name, code))
-        restyled = (each for each in sorted(page) if _is_restyled(name, each))
+        idle = (
+            each
+            for each in sorted(here)
+            if (_is_slip(name, each) or {name, each} in SHORT_AND_LONG) and _is_idle_before(each, name, code)
+        )
+        restyled = (each for each in sorted(page) if name not in page and _is_restyled(name, each))
         meant = next(idle, "") or next(restyled, "")
         if meant and (places := _places(name, code)):
             message = f"{name} is not defined, but {meant} is"

@@ -13,7 +13,16 @@ from pytest_questwalk.languages._misspelling import misspelt
 from pytest_questwalk.languages._python_effects import effects
 from pytest_questwalk.languages._python_imports import imports
 from pytest_questwalk.languages._remarks import leaves_out
-from pytest_questwalk.languages._slips import STAND_IN, Grammar, Line, Slip, lost_comma, splice, swaps
+from pytest_questwalk.languages._slips import (
+    STAND_IN,
+    Grammar,
+    Line,
+    Slip,
+    lost_comma,
+    lost_comma_between,
+    splice,
+    swaps,
+)
 from pytest_questwalk.languages.base import Fault, Source, words
 
 HEADER = r"\s*(?:async )?(?:def|class|if|elif|else|for|while|try|except|finally|with)\b"
@@ -23,6 +32,7 @@ NEVER_VALID = re.compile(
 )
 MAX_PYTHON_2_FAULTS = 2
 """A page that is written for Python 2 has one fault, however many blocks show it."""
+FOREIGN = {"true": "True", "false": "False", "Print": "print"}
 GIVEN_BY_TOOLS = words("display get_ipython reveal_type _ c")
 
 
@@ -40,6 +50,7 @@ GRAMMAR = Grammar(
     (
         _lost_colon,
         lost_comma,
+        lost_comma_between,
         swaps(r"(?<=\S) = (?=.{1,200}:$)", " == ", "a condition has = where == is meant"),
         swaps(r"\belse if\b|\belseif\b|\belsif\b", "elif", "Python's word is elif"),
         swaps(r"(?<=,) ?,", "", "a comma is doubled"),
@@ -72,14 +83,16 @@ def _unparsed(source: Source, code: str, error: SyntaxError) -> list[Fault]:
     if slip := GRAMMAR.slip_in(code, row - 1, whole=source.whole):
         return [slip]
     sketch = STAND_IN.search(masked) or leaves_out(code, "#")
-    plain = source.whole or _is_misindented(error, rows, row) or ("invalid character" in error.msg and _curly(masked))
+    plain = source.whole or _is_misindented(error, rows, row) or _is_misquoted(error, masked.split("\n")[row - 1])
     if plain and not sketch and error.lineno and not _lacks_only_a_body(error, rows, row):
         return [Fault(row, "python-syntax", f"{type(error).__name__}: {error.msg}")]
     return []
 
 
-def _curly(masked: str) -> bool:
-    return bool(re.search(r"[(=,\[] ?[“‘]", masked))
+def _is_misquoted(error: SyntaxError, code: str) -> bool:
+    """In a call or an assignment, so not in prose."""
+    is_quote = re.search(r"unterminated (?:f-)?string|invalid character '[“‘]'", error.msg)
+    return bool(is_quote and re.search(r"""(?:\w\(|\w ?= ?[\[{(]?)f?["'“‘]""", code))
 
 
 def _lacks_only_a_body(error: SyntaxError, rows: list[str], row: int) -> bool:
@@ -122,11 +135,22 @@ def _parsed(source: Source, code: str, tree: ast.Module, page_binds: Callable[[]
         return faults
     if "*" in page_binds() or not (unbound := needed - page_binds()):
         return []
+    if foreign := list(_foreign_constants(tree, unbound)):
+        return foreign[:1]
     faults = misspelt("python-misspelt-name", GRAMMAR.masked(code), unbound, _bound_in(tree), page_binds())
     if faults or not source.whole or leaves_out(code, "#") or _python_syntax.elides(tree):
         return faults
     # A listing that imports nothing, or lacks many names, is an excerpt under its file's name.
     return _undefined(tree, unbound) if len(unbound) < 3 and imports(tree) else []
+
+
+def _foreign_constants(tree: ast.Module, unbound: set[str]) -> Iterator[Fault]:
+    """Only in statements that do something: a bare value may be JSON under the wrong label."""
+    for statement in tree.body if unbound & FOREIGN.keys() else ():
+        if not isinstance(statement, ast.Expr) or isinstance(statement.value, ast.Call):
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Name) and node.id in unbound and (meant := FOREIGN.get(node.id)):
+                    yield Fault(node.lineno, "python-misspelt-name", f"Python's word is {meant}", "", (node.id, meant))
 
 
 def _undefined(tree: ast.Module, unbound: set[str]) -> list[Fault]:

@@ -74,7 +74,7 @@ SLIPS = (
     ),
     Slip(
         "shell-redirection",
-        r"\b(?:pip3?|conda|uv) (?:install|add) [^|;&>]{0,300}\w(>=)\d",
+        r"\b(?:pip3?|conda|uv|npm|yarn) (?:install|add) [^|;&>]{0,300}[\w@\]](>=)\d",
         None,
         "an unquoted >= redirects the output to a file, and the version is lost",
     ),

@@ -77,7 +77,7 @@ class Grammar:
         return None
 
     def _guesses(self, line: Line, masked: str, *, whole: bool) -> Iterator[Slip]:
-        for guess in (_typography, _quotes, *self.guesses):
+        for guess in (_typography, _nested_quotes, _quotes, *self.guesses):
             yield from guess(line)
         yield from _brackets(line, Counter(re.findall(r"[][(){}]", masked)), whole=whole)
         yield from _keywords(line, self.keywords)
@@ -111,6 +111,20 @@ def lost_comma(line: Line) -> Iterator[Slip]:
         end = len(line.code)
         if _indent(line.code) == _indent(line.following):
             yield Slip(splice(line, end, end, ","), "a comma is missing at the end of the line", certain=True)
+
+
+def lost_comma_between(line: Line) -> Iterator[Slip]:
+    """After a string among a call's arguments or a list's items."""
+    for found in re.finditer(r"""[(\[,] ?(?:"x*"|'x*')(?= [\w@{\[(])""", line.code):
+        yield Slip(splice(line, found.end(), found.end(), ","), "a comma is missing after the string", certain=True)
+
+
+def _nested_quotes(line: Line) -> Iterator[Slip]:
+    for found in re.finditer(r"""(["'])x+\1\w[^"']{0,80}\1x+\1""", line.code):
+        mended = splice(line, found.start() + 1, found.end() - 1, "")
+        yield Slip(mended, f"a {found[1]} inside the string ends it")
+    for found in re.finditer(r"'x+'[a-z]{1,2} [^']{0,300}'", line.code):
+        yield Slip(splice(line, found.start() + 1, found.end() - 1, ""), "an apostrophe ends the string")
 
 
 def _indent(code: str) -> int:

@@ -11,6 +11,7 @@ from pytest_questwalk.languages._tree import descend, parse
 from pytest_questwalk.languages.base import Fault, Source
 
 SLASH_COMMENTS = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
+ELIDED_LINE = re.compile(r"^([ \t]*)(?:\.\.\.|…),?$", re.MULTILINE)
 BACKTICK_STRINGS = r"`(?:[^`\\]|\\[\s\S])*+`"
 
 
@@ -39,7 +40,12 @@ class TreeReader:
         if re.search(r"^(?:[$>] |@@ |[-+](?:\s|[a-z]))", masked, re.MULTILINE):
             return []  # a transcript or a diff
         whole = source.whole and not STAND_IN.search(masked) and not leaves_out(source.text, "//")
-        fault = self.grammar.slip_in(source.text, _first_error(root).start_point.row, whole=whole)
+        text = ELIDED_LINE.sub(r"\1", source.text)
+        if self.parses(text):
+            return []
+        fault = self.grammar.slip_in(text, _first_error(root).start_point.row, whole=whole)
+        if fault and any(map(ELIDED_LINE.match, source.text.split("\n")[max(fault.row - 2, 0) : fault.row + 1])):
+            return []
         if not fault and whole:
             fault = self._unclosed(source.text, masked)
         return [fault] if fault else []

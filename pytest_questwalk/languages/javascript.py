@@ -12,6 +12,7 @@ from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRu
 lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _javascript_reading, _remarks, _tree
 
 IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
+NEW_EXAMPLE = re.compile(r"([\w)\]'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+)(?=[\[(])")
 STANDARD_MODULES = words("assert child_process fs http https net os path readline util zlib")
 
 
@@ -50,7 +51,7 @@ class JavaScript(LiveLanguage):
         return _javascript_reading.read(self.name, sources)
 
     def tree(self, code: str) -> Node:
-        return _tree.parse(self.name, code)
+        return _tree.parse(self.name, _parted(code))
 
     def effects(self, code: str) -> Effects:
         try:
@@ -81,7 +82,13 @@ class JavaScript(LiveLanguage):
         return _remarks.leaves_out(code, "//") or bool(re.search(r"^declare ", code, re.MULTILINE))
 
     def message(self, cell: Cell) -> dict[str, object]:
+        cell = cell._replace(code=_parted(cell.code))
         return {"code": _javascript_cell.rewritten(self.tree(cell.code), cell, typed=self.typed), "typed": self.typed}
+
+
+def _parted(code: str) -> str:
+    """Examples with no semicolons are meant one by one, though a line that starts with a bracket would join the last."""
+    return code if code.count("`") else NEW_EXAMPLE.sub(r"\1;", code)
 
 
 LANGUAGES = (JavaScript(),)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pytest_questwalk.languages._live import LiveLanguage
 from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRule, Source, things, words
 from pytest_questwalk.languages.base import SignPattern as Sign
-lazy from pytest_questwalk.languages import _remarks, _tree, _tree_reading
+lazy from pytest_questwalk.languages import _remarks, _slips, _tree, _tree_reading
 
 BINDS_BY_FIELD = {
     "assignment": "left",
@@ -90,7 +90,9 @@ class Ruby(LiveLanguage):
 
     def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         surroundings = ("x = {@}", "x@", "@end", "begin\n@end")
-        reader = _tree_reading.TreeReader(["ruby"], surroundings, r"#(?!\{).*", words("class module return elsif"))
+        reader = _tree_reading.TreeReader(
+            ["ruby"], surroundings, r"#(?!\{).*", words("class module return elsif"), [_slips.lost_comma_between]
+        )
         return [reader.faults(source) for source in sources]
 
     def effects(self, code: str) -> Effects:
