@@ -2,6 +2,9 @@
 
 The MCP messages travel on the CLI's own stdin and stdout, as `control_request` lines of its stream-json protocol,
 which is how the Claude Agent SDK serves in-process tools. No port is opened and no second process is started.
+
+The SDK itself is not used. It gives the CLI our whole environment, where we withhold secrets, and only an interface
+that it calls internal avoids that. Its wheel also holds a second copy of the CLI, of over 300 MB.
 """
 
 import json

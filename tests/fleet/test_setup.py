@@ -9,6 +9,13 @@ from pytest_questwalk.fleet.lane import lane_names
 from tests.support import needs
 from tests.support.github import REPOSITORY, SOURCE
 from tests.support.github_server import OWNER_TOKEN
+from tests.support.in_process import InProcess
+from tests.support.project import Project
+
+
+@pytest.fixture
+def project(project):
+    return InProcess(project.root)
 
 
 @pytest.fixture
@@ -20,7 +27,7 @@ def workflows(project):
 
 def test_with_no_known_source_a_variable_names_it(project):
     project.write("elsewhere/pytest_questwalk-0.dist-info/METADATA", "Name: pytest-questwalk\nVersion: 0\n")
-    done = project.questwalk("init", "--lanes", env={"PYTHONPATH": "elsewhere"})
+    done = Project(project.root).questwalk("init", "--lanes", env={"PYTHONPATH": "elsewhere"})
     assert (done.returncode, "gh variable set QUESTWALK_SOURCE" in done.stdout) == (0, True)
     doctor = project.questwalk("doctor", env={"PLAYWRIGHT_CHROMIUM_EXECUTABLE": "no-such-browser"})
     assert "Next: gh variable set QUESTWALK_SOURCE" in doctor.stdout
