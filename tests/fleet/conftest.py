@@ -1,6 +1,5 @@
 import pytest
 
-from tests.support.content_site import InProcess
 from tests.support.github import Hub
 from tests.support.github_server import GitHubServer
 
@@ -14,8 +13,3 @@ def server(tmp_path):
 @pytest.fixture
 def hub(server, project):
     return Hub(server, project)
-
-
-@pytest.fixture
-def in_process(hub):
-    hub.runner = InProcess(hub.runner.root)
