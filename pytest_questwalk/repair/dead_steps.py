@@ -1,7 +1,6 @@
 """A dead step calls a script that does not exist. Taking the call away may be right, but only a person can say."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from pytest_questwalk import languages
@@ -9,9 +8,9 @@ from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.repair.pairing import Pairing, Walked
 from pytest_questwalk.report.findings import command_at_fault
 from pytest_questwalk.sandbox.terminal_text import visible
+from pytest_questwalk.verdict import signs
 
 SHELL_READERS = ("source", ".", "bash", "sh")
-ABSENT = re.compile(r"No such file|Cannot find module|not found", re.IGNORECASE)
 
 
 def dropped_calls(steps: Pairing[Walked]) -> Iterator[tuple[Walked, str]]:
@@ -28,8 +27,9 @@ def missing_script(walked: Walked) -> str:
         return ""
     statements = (command.shell for command in walked.planned.commands if command.text == failed.text)
     scripts = (_script(unwrapped(call)) for statement in statements if statement for call in statement.calls)
-    absences = [line for line in visible(failed.output).split("\n") if ABSENT.search(line)]
-    return next((name for name in scripts if name and any(posixpath.basename(name) in line for line in absences)), "")
+    found = signs.read(visible(failed.output))
+    absent = {posixpath.basename(sign.subject) for sign in found if sign.kind in ("no-file", "no-program", "no-module")}
+    return next((name for name in scripts if name and posixpath.basename(name) in absent), "")
 
 
 def _script(call: list[str]) -> str:

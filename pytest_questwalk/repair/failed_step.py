@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pytest_questwalk.evidence.records import Command, Quest
 from pytest_questwalk.repair.page_lines import Changes, PageLines
-from pytest_questwalk.repair.pairing import Walked, language_of
+from pytest_questwalk.repair.pairing import Walked
 from pytest_questwalk.report.findings import command_at_fault
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.sandbox.terminal_text import visible
@@ -43,10 +43,6 @@ class FailedStep:
         """The step whose text holds the line at fault: this one, or the listing that it runs."""
         before = [walked for walked in self.steps if walked.step.lines[0] <= self.line <= walked.step.lines[1]]
         return self.other(before[0]) if before and self.line not in self.body else self
-
-    @property
-    def language(self) -> str:
-        return language_of(self.planned)
 
     @property
     def at_fault(self) -> range:

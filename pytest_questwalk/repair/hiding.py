@@ -16,6 +16,7 @@ from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.repair.pairing import Walked, language_of, pair
 from pytest_questwalk.report.findings import command_at_fault
 from pytest_questwalk.sandbox.terminal_text import visible
+from pytest_questwalk.verdict.signs import complaint
 
 # None of these may become more frequent anywhere in a step.
 HIDES_FAILURE = {
@@ -85,9 +86,9 @@ def masks_in_new_step(step: PlannedStep) -> Iterator[str]:
 def _same_complaint(old: Step, new: Step) -> Iterator[str]:
     """Whatever the trick, an error that is still printed is not repaired."""
     failed = command_at_fault(old) if (old.status, new.status) == ("failed", "passed") else None
-    lines = visible(failed.output).strip().splitlines() if failed and failed.exit_code else []
-    if lines and any(lines[-1] in visible(command.output) for command in new.commands):
-        yield f"the step still prints its error ({lines[-1][:80]})"
+    error = complaint(visible(failed.output)) if failed and failed.exit_code else ""
+    if error and any(error in visible(command.output) for command in new.commands):
+        yield f"the step still prints its error ({error[:80]})"
 
 
 def _tucked_away(added: list[str], old: list[str], new: list[str]) -> Iterator[str]:

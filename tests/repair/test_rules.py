@@ -6,6 +6,7 @@ from pytest_questwalk.repair.fix import repair_page
 from tests.support.fences import bash, saved
 
 SCRIPT = saved("hello.sh", "bash", "#!/bin/bash\nnames=(Ada Bob)\necho ${names[1]}")
+START = "mkdir project\ncd project"
 COMMIT = "git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m First"
 
 REPAIRS = {
@@ -17,7 +18,7 @@ REPAIRS = {
     "variable": (bash('set -u\ncolour=red\necho "$color"'), "$color", "$colour"),
     "program": (bash("mkdri notes"), "mkdri", "mkdir"),
     "git command": (bash("git init -q\ngit stauts"), "stauts", "status"),
-    "no ./": (SCRIPT + bash("chmod +x hello.sh\nhello.sh"), "\nhello.sh", "\n./hello.sh"),
+    "no ./": (SCRIPT + bash("chmod +x hello.sh\nhello.sh Ada"), "\nhello.sh", "\n./hello.sh"),
     "chmod": (SCRIPT + bash("# Greet\n./hello.sh"), "# Greet", "chmod +x hello.sh\n# Greet"),
     "chmod at a prompt": (SCRIPT + "```console\n$ ./hello.sh\nBob\n```\n", "$ ./", "$ chmod +x hello.sh\n$ ./"),
     "chmod in a list": (
@@ -33,15 +34,23 @@ REPAIRS = {
     ),
     "default branch": (bash(f"git init\n{COMMIT}\ngit checkout -b idea", "git checkout main"), "init", "init -b main"),
     "cp -r": (bash("mkdir a\ncp a b"), "cp a", "cp -r a"),
-    "mkdir -p": (bash("mkdir site/css"), "mkdir", "mkdir -p"),
-    "missing folder": (bash("echo hi > docs/a.txt"), "echo", "mkdir -p docs\necho"),
-    "system folder": (bash("cd /etc\nls", "mkdir notes"), "mkdir", "cd ~\nmkdir"),
+    "mkdir -p": (bash(f"{START}\nmkdir site/css"), "mkdir site", "mkdir -p site"),
+    "missing folder": (bash(f"{START}\necho hi > docs/a.txt"), "echo", "mkdir -p docs\necho"),
+    "system folder": (bash(START, "cd /etc\nls", "mkdir notes"), "mkdir n", "cd ~\nmkdir n"),
     "curly quotes": (bash("echo 'a b' > f.txt\ngrep “a b” f.txt"), "“a b”", '"a b"'),
     "dash": (bash("ls –l"), "–l", "-l"),
     "here-document": (bash("cat > f.txt <<EOF\nhi\n  EOF\ncat f.txt"), "  EOF", "EOF"),
     "space after \\": (bash("ls \\ \n  -l"), "\\ \n", "\\\n"),
     "assignment": (bash('name = "Ada"\necho $name'), "name = ", "name="),
     "cramped test": (bash("touch f\n[-f f] && echo yes"), "[-f f]", "[ -f f ]"),
+    "a block that cannot run here": (bash("gcloud config list —all"), "—all", "--all"),
+    "lost backslash": (bash("ls -l \\\n  --all\n  --size"), "--all", "--all \\"),
+    "name in a saved script": (
+        saved("n.py", "python", "total = 3\nprint(totl)") + bash("python3 n.py"),
+        "totl",
+        "total",
+    ),
+    "name in an example": ("```python\ntotal = 3\nprint(totl)\n```\n", "totl", "total"),
     "semicolon": (bash("for n in 1 2 do\n  echo $n\ndone"), "2 do", "2; do"),
     "print": (saved("hi.py", "python", 'print "hi"') + bash("python3 hi.py"), 'print "hi"', 'print("hi")'),
     "JSON comma": (saved("a.json", "json", '{"a": ",]",\n "b": [1,],\n}'), "[1,],", "[1]"),

@@ -13,7 +13,7 @@ JSON_COMMENT = re.compile(rf"{JSON_STRING}|(?://++|#|/\*)(?P<words>.*)")
 def json_comment(failed: FailedStep) -> Iterator[Proposal]:
     """What the comments say is kept, in a paragraph beside the block."""
     path = failed.step.path
-    if not path or not _is_unreadable(failed, "json") or failed.page.format != "markdown":
+    if not path or failed.step.decided_by != "json-comment" or failed.page.format != "markdown":
         return
     changes: dict[int, str | None] = {}
     remarks = []
@@ -38,7 +38,7 @@ def json_comment(failed: FailedStep) -> Iterator[Proposal]:
 
 
 def json_trailing_comma(failed: FailedStep) -> Iterator[Proposal]:
-    if _is_unreadable(failed, "json"):
+    if failed.step.decided_by in ("json-trailing-comma", "json-syntax"):
         block = "\n".join(failed[number] for number in failed.body)
         lines = re.sub(rf"({JSON_STRING})|,(?=[\s>]*+[\]}}])", r"\1", block).split("\n")
         yield Proposal(failed.edited(dict(zip(failed.body, lines, strict=True))), "JSON has no trailing commas")
@@ -48,21 +48,13 @@ def yaml_tabs(failed: FailedStep) -> Iterator[Proposal]:
     """Only where tabs alone make the indent: beside spaces, a tab's depth is a guess."""
     margin = failed.margin
     lines = {number: failed[number][len(margin) :] for number in failed.body}
-    if _is_unreadable(failed, "yaml") and not any(re.match(r"\t* ", line) for line in lines.values()):
+    if failed.step.decided_by == "yaml-syntax" and not any(re.match(r"\t* ", line) for line in lines.values()):
         yield Proposal(failed.substituted(r"(?:^|(?<=\t))\t", "  "), "YAML is indented with spaces")
 
 
 def makefile_spaces(failed: FailedStep) -> Iterator[Proposal]:
-    complaint = failed.says(r"^(\S*[Mm]akefile):\d+: \*\*\* missing separator")
-    listings = (walked for walked in failed.steps if walked.step.path and walked.step.lines[0] <= failed.line)
-    saved = [each for each in listings if complaint and basename(each.step.path or "") == basename(complaint[1])]
-    if saved:
-        listing = failed.other(saved[-1])
-        yield Proposal(listing.substituted(r"^ +(?=\S)", "\t", listing.body), "the lines of a recipe start with a tab")
-
-
-def _is_unreadable(failed: FailedStep, language: str) -> bool:
-    return failed.language == language and not failed.command
+    if failed.step.decided_by == "make-spaces":
+        yield Proposal(failed.substituted(r"^ +(?=\S)", "\t"), "the lines of a recipe start with a tab")
 
 
 def _remark(words: str, code: str, path: str) -> str:

@@ -18,7 +18,7 @@ def readers_correction(failed: FailedStep) -> Iterator[Proposal]:
     """A language's reader names what should stand on the line."""
     if failed.step.instead and failed.step.decided_by in READING_RULES:
         text = failed.edited({failed.line: failed[failed.line].replace(*failed.step.instead, 1)})
-        yield Proposal(text, READING_RULES[failed.step.decided_by].description)
+        yield Proposal(text, failed.step.reason)
 
 
 def typography(failed: FailedStep) -> Iterator[Proposal]:
@@ -68,13 +68,13 @@ def cramped_test(failed: FailedStep) -> Iterator[Proposal]:
 
 
 def missing_semicolon(failed: FailedStep) -> Iterator[Proposal]:
-    if failed.holder.language == "shell":
+    if failed.step.decided_by == "shell-syntax":
         opening = r"^(\s*(?:(?:el)?if|while|until|for) .*[^;&\s]) +(then|do)$"
         yield Proposal(failed.substituted(opening, r"\1; \2"), "`then` and `do` need a `;` before them")
 
 
 def print_statement(failed: FailedStep) -> Iterator[Proposal]:
-    if failed.holder.language == "python":
+    if failed.step.decided_by == "python-2":
         statement = r"^(\s*print) +([^(>#][^#]*[^,\\\s#])$"
         yield Proposal(
             failed.substituted(statement, r"\1(\2)", failed.holder.body), "`print` is a function in Python 3"
