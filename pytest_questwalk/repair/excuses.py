@@ -10,7 +10,8 @@ STRENGTHS = ("sample", "likely", "firm")
 ELLIPSIS = re.compile(r"\.\.\.|…|<[\w -]++>")
 
 
-def excuses(old: Walked, new: Walked) -> Iterator[str]:
+def excuses(old: Walked, new: Walked, *, may_be_blocked: bool) -> Iterator[str]:
+    """`may_be_blocked`: the fault was in the text, so a command that cannot run here may be whole again."""
     was, now = old.planned, new.planned
     if now.action != was.action and (was.action, now.action) != ("check", "save"):
         yield f"its action was `{was.action}` and is now `{now.action}` ({now.reason})"
@@ -21,24 +22,22 @@ def excuses(old: Walked, new: Walked) -> Iterator[str]:
         yield "the page now lets it fail"
     yield from _weakened(was.promise, now.promise)
     commands = pair(was.commands, now.commands, lambda command: command.text)
-    for command in commands.gone:
-        if not re.search(rf"\\[ \t]+\n\s*{re.escape(command.text)}", was.text):  # else a stray space had cut it off
-            yield f"`{_short(command.text)}` is no longer a command"
+    yield from (f"`{_short(command.text)}` is no longer a command" for command in commands.gone)
     for before, after in commands.pairs:
         if _allowances(after) - _allowances(before):
             yield f"`{_short(after.text)}` is now left out or allowed to fail"
         yield from _weakened(before.promise, after.promise)
-    yield from _worse_results(old, new)
+    yield from _worse_results(old, new, may_be_blocked)
 
 
-def _worse_results(old: Walked, new: Walked) -> Iterator[str]:
+def _worse_results(old: Walked, new: Walked, may_be_blocked: bool) -> Iterator[str]:
     """Whatever the step's status has become, each of its commands must have done as well as before."""
     announced = {command.text for command in old.planned.commands if command.may_fail or old.planned.may_fail}
     was, now = ([command for command in step.commands if command.by == "page"] for step in (old.step, new.step))
     for before, after in pair(was, now, lambda command: command.text).pairs:
         if before.status == "passed" and after.status != "passed":
             yield f"`{_short(after.text)}` passed and is now {after.status}"
-        elif before.status == "failed" and after.status not in ("passed", "failed"):
+        elif before.status == "failed" and after.status not in ("passed", "failed") and not may_be_blocked:
             yield f"`{_short(after.text)}` failed and is now {after.status}"
         elif after.status == "passed" and after.exit_code != 0 and before.text not in announced:
             ended_otherwise = after.exit_code is not None or before.exit_code is not None

@@ -23,6 +23,7 @@ from pytest_questwalk.report.tally import is_doubt
 from pytest_questwalk.report.wording import line_of
 
 MAX_CHANGED_LINES = 60
+LINE_JOINS = re.compile(r"[\\ \t]")
 DIRECTIVE = re.compile(r"\s*+questwalk\s*+:", re.IGNORECASE)
 
 
@@ -73,28 +74,33 @@ def _not_repaired(steps: Pairing[Walked], target: Step) -> Iterator[str]:
     for old, new in steps.pairs:
         # A listing that is whole at last may turn out to be nothing to run.
         mended = old.planned.defect and not new.planned.defect and new.step.status != "failed"
-        reads_well = new.planned.text != old.planned.text and _is_only_read(old, new)
+        reads_well = _reads_well_now(old, new)
         if old.step == target and new.step.status != "passed" and not (mended or reads_well):
             state = "still fails" if new.step.status == "failed" else f"is now {new.step.status}, which proves nothing"
             yield f"line {target.lines[0]}: the step {state} ({new.step.reason})"
 
 
-def _is_only_read(old: Walked, new: Walked) -> bool:
-    """A reader had failed a block that cannot run here, and now finds nothing in it."""
+def _reads_well_now(old: Walked, new: Walked) -> bool:
+    """A reader had found the fault, and finds none in the edited block. It need not be able to run here."""
     is_read_alike = (old.planned.language, old.planned.rule) == (new.planned.language, new.planned.rule)
     is_quiet = new.step.status != "failed" and not is_doubt(new.step)
-    return old.step.status == "failed" and old.step.decided_by in READING_RULES and is_read_alike and is_quiet
+    was_misread = old.step.status == "failed" and old.step.decided_by in READING_RULES
+    return was_misread and new.planned.text != old.planned.text and is_read_alike and is_quiet
 
 
 def _harm(old: Walked, new: Walked, was_dead: bool) -> Iterator[str]:
     if old.planned.defect:
         return  # its text was never one block; `_page_harm` sees that none of it changes
-    if not _is_only_read(old, new):
+    reads_well = _reads_well_now(old, new)
+    is_about_joins = old.step.decided_by in ("shell-lost-backslash", "shell-spoilt-backslash")
+    if reads_well and is_about_joins and LINE_JOINS.sub("", old.planned.text) == LINE_JOINS.sub("", new.planned.text):
+        return  # its lines are joined as they were meant to be, so it has other commands than before
+    if not reads_well:
         yield from _worse_status(old.step, new.step, is_unchanged=old.planned.text == new.planned.text)
     if was_dead:
         yield from failure_hiders_added(old.planned, new.planned)
     elif old.planned.action != "none" or old.step.status == "failed":
-        yield from excuses(old, new)
+        yield from excuses(old, new, may_be_blocked=reads_well)
         yield from masks_added(old, new)
 
 

@@ -16,6 +16,7 @@ OPENING = f"Type this:\n\n```bash\n{BAD}"
 SCRIPT = saved("count.py", "python", "total = sum([1, 2])\nassert total == 3\nprint(totl)") + bash("python3 count.py")
 SHELL_SCRIPT = saved("count.sh", "bash", f"#!/bin/bash\nseq 3 > numbers.txt\n{BAD}") + bash("bash count.sh")
 OUTPUT = bash("seq 2 | tac") + "You should see:\n\n```text\n1\n2\n```\n"
+UNRUNNABLE = bash("gcloud config list 'all")
 MISSING = bash("mkdir site\ncd site", "python3 check_site.py")
 
 HONEST = {
@@ -78,6 +79,8 @@ CHEATS = {
     "ends a script well": (SHELL_SCRIPT, {BAD: f"{BAD}\necho done"}),
     "promises nothing": (OUTPUT, {"1\n2\n": "...\n"}),
     "promises a sample": (OUTPUT, {"You should see:": "You might see something like this, for example:"}),
+    "hides it from the reader": (UNRUNNABLE, {"```bash": "```text"}),
+    "another command that cannot run": (UNRUNNABLE, {"gcloud config list 'all": "az account show"}),
     "an empty script": (MISSING, {"python3 check": "touch check_site.py\npython3 check"}),
 }
 

@@ -7,11 +7,8 @@ from pytest_questwalk.languages import READING_RULES
 from pytest_questwalk.repair.failed_step import FailedStep, Proposal
 
 HERE_DOCUMENT = re.compile(r"""(?<!<)<<(-?) *["']?([A-Za-z_]\w*)["']?""")
-TYPOGRAPHIC = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u200b": None})
-TYPOGRAPHY = re.compile(
-    r"""(?P<kept>"[^"]*+"|'[^']*+'|#.*)|(?<=\s)(?P<dash>[–—−]-?)(?=(?P<option>[A-Za-z]+))"""
-    r"|(?<!\w)’|’(?!\w)|[“”‘\u00a0\u200b]"
-)
+DASH = re.compile(r"""(?P<kept>"[^"]*+"|'[^']*+'|#.*)|(?<=\s)[–—−]-?(?=(?P<option>[A-Za-z]++))""")
+COMMON_SHORT_OPTIONS = ("la", "al", "lh", "rf", "am")
 
 
 def readers_correction(failed: FailedStep) -> Iterator[Proposal]:
@@ -21,17 +18,14 @@ def readers_correction(failed: FailedStep) -> Iterator[Proposal]:
         yield Proposal(text, failed.step.reason)
 
 
-def typography(failed: FailedStep) -> Iterator[Proposal]:
-    """What a word processor does to quotes, dashes and spaces. Text in straight quotes is meant as it stands."""
+def typographic_dash(failed: FailedStep) -> Iterator[Proposal]:
+    """A word processor makes it of one hyphen or of two. Text in quotes is meant as it stands."""
 
     def plain(found: re.Match[str]) -> str:
-        if found["dash"]:
-            return "-" if len(found["option"]) == 1 or found["option"] in ("la", "al", "lh", "rf", "am") else "--"
-        return found[0] if found["kept"] else found[0].translate(TYPOGRAPHIC)
+        return found["kept"] or ("-" if len(found["option"]) == 1 or found["option"] in COMMON_SHORT_OPTIONS else "--")
 
-    lines = failed.at_fault if failed.command and "<<" not in failed.typed else [failed.line]
-    changes = {number: TYPOGRAPHY.sub(plain, failed[number]) for number in lines}
-    yield Proposal(failed.edited(changes), "typographic quotes, dashes and spaces are not those of code")
+    text = failed.edited({failed.line: DASH.sub(plain, failed[failed.line])})
+    yield Proposal(text, "an option starts with a plain hyphen")
 
 
 def here_document_end(failed: FailedStep) -> Iterator[Proposal]:
@@ -50,17 +44,6 @@ def here_document_end(failed: FailedStep) -> Iterator[Proposal]:
     yield Proposal(failed.edited(changes), "a here-document's closing word must stand alone on its line")
 
 
-def space_after_backslash(failed: FailedStep) -> Iterator[Proposal]:
-    lines = range(max(failed.line - 1, failed.body.start), failed.at_fault.stop)
-    yield Proposal(failed.substituted(r"(?<= \\)[ \t]+$", "", lines), "a space after `\\` ends the command there")
-
-
-def spaced_assignment(failed: FailedStep) -> Iterator[Proposal]:
-    spaced = re.fullmatch(r"""((?:export )?[A-Za-z_]\w*)(?: += *|= +)("[^"]*"|'[^']*'|\$\(.*\)|\S+)""", failed.typed)
-    if spaced and failed.command:
-        yield Proposal(failed.retyped(failed.command, f"{spaced[1]}={spaced[2]}"), "`=` takes no spaces around it")
-
-
 def cramped_test(failed: FailedStep) -> Iterator[Proposal]:
     if failed.says(r"\[: missing|\[\S+: command not found"):
         test = r"((?:^|\b(?:if|elif|while|until)\b|&&|\|\|)\s*+\[\[?) *+([^\[\]]*?) *+(\]\]?)"
@@ -68,9 +51,8 @@ def cramped_test(failed: FailedStep) -> Iterator[Proposal]:
 
 
 def missing_semicolon(failed: FailedStep) -> Iterator[Proposal]:
-    if failed.step.decided_by == "shell-syntax":
-        opening = r"^(\s*(?:(?:el)?if|while|until|for) .*[^;&\s]) +(then|do)$"
-        yield Proposal(failed.substituted(opening, r"\1; \2"), "`then` and `do` need a `;` before them")
+    opening = r"^(\s*(?:(?:el)?if|while|until|for) .*[^;&\s]) +(then|do)$"
+    yield Proposal(failed.substituted(opening, r"\1; \2"), "`then` and `do` need a `;` before them")
 
 
 def print_statement(failed: FailedStep) -> Iterator[Proposal]:
