@@ -11,7 +11,8 @@ from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, OUTPUT_LABELS
 SHEBANG = re.compile(r"(?:[ \t]*+(?:#(?!!).*+)?\n){0,3}#! ?(?:\S*/env ++(?:-S ++)?)?(?!\[)(\S++)")
 PATH_COMMENT = re.compile(
     r"[ \t]*+(?:#++|//|--|/\*|<!--|;|\{%-? comment -?%\})[ \t]*+"
-    r"(?:(?P<verb>(?:file(?:name)?|path|contents? of|save(?: this)?(?: as| to| in)?|create|example|in|add to|update|edit)\b)"
+    r"(?:(?P<verb>(?:file(?:name)?|path|contents? of|save(?: this)?(?: as| to| in)?|create|example"
+    r"|in|add to|update|edit)\b)"
     r":?[ \t]*+)?"
     r"`?(?P<path>[^\s`:,]++)`?(?P<rest>.*)",
     re.IGNORECASE,

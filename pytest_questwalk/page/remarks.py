@@ -40,12 +40,13 @@ def add_promise(command: PlannedCommand, lines: list[str], marker: str) -> None:
 
 
 def _values(lines: list[str], marker: str, *, in_shell: bool) -> Iterator[_Value]:
-    statement, listing = "", None
+    statement, outermost, listing = "", "", None
     for row, line in enumerate(lines):
         code, comment = _parted(line, marker)
         if code or comment is None:
             listing = None
-            statement = statement if code[:1] in (")", "]", "}") else code
+            statement = outermost if code[:1] in (")", "]", "}") else code
+            outermost = outermost if code[:1].isspace() else statement
         if comment is None or not statement or statement[0].isspace() or len(line) > MAX_LINE:
             continue
         if listing:

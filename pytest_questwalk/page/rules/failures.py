@@ -13,6 +13,7 @@ STATES_FAILURE = Phrase(
     r"(?:gets?|see|gives?(?: us| you)?|throws?|raises?|prints?|produces?|causes?|reports?|results? in|is)"
     r" an? (?:[\w`]+ ){0,2}`?(?:\w*error|conflict|failure|\w*exception)",
     r"(?:won't|will not|does not|doesn't) (?:work|compile|run)",
+    r"(?:error|exception) (?:is|will be) (?:thrown|raised)",
     r"on purpose",
     r"(?:deliberate|intentional)(?:ly| error| mistake| typo| bug)",
     r"exits? (?:with )?(?:code |status )?(?:[1-9]|non-?zero)",

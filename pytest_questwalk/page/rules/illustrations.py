@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_questwalk.page import listings
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import failures, files
@@ -17,7 +18,10 @@ BAD_LABEL = Phrase(
     r"^\W*(?:before|old)(?: \(.{1,30}\))?\W*$",
 )
 WARNS_OFF = Phrase(
-    r"(?:do not|don't|never)\W+(?:actually\W+)?(?:run|do|type|execute|try|write)(?!(?: \S+){6})", "pseudo-?code"
+    r"(?:do not|don't|never)\W+(?:actually\W+)?(?:run|do|type|execute|try|write)(?!(?: \S+){6})",
+    "pseudo-?code",
+    r"(?:this|following) (?:incorrect|broken|invalid|buggy|wrong) \w+",
+    r"(?:this|following)(?: \w+)? is (?:incorrect|invalid|not valid|wrong)",
 )
 SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,30}$")
 FORM_WORDS = re.compile(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
@@ -84,7 +88,8 @@ def bad_example(block: Block) -> PlannedStep | None:
         return block.step("none", "an example of what not to do")
     if _is_task(block) and any(ASKS_TO_MEND.found_in(prose.text) for prose in block.near[-4:]):
         return block.step("none", "an exercise with a fault to find")
-    if block.language and not first_only and _is_said_to_fail(block) and not block.language.can_try(block.text):
+    only_read = block.text.startswith("#!") if first_only else block.language and not listings.can_try(block)
+    if only_read and _is_said_to_fail(block) and not files.named_file(block):
         return block.step("none", "the page says that it is wrong")
     return None
 

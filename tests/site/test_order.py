@@ -1,0 +1,23 @@
+import pytest
+
+from pytest_questwalk import site
+
+TABLES = {
+    "mkdocs": ("docs", {"mkdocs.yml": "theme: !ENV X\nnav:\n- Z: z.md\n- Part:\n  - b.md\n  - A: a.md\n"}),
+    "mdbook": ("src", {"src/SUMMARY.md": "- [Z](z.md)\n- [Part]()\n  - [B](b.md)\n  - [A](./a.md#top)\n"}),
+    "carpentries": ("episodes", {"config.yaml": "episodes:\n- z.md\n- b.md\n- a.md\n"}),
+    "docusaurus": ("docs", {"sidebars.js": "export default {s: ['z', {label: 'a', items: [{id: 'b'}, 'a']}]}"}),
+    "sphinx": ("docs", {"docs/index.rst": ".. toctree::\n   :hidden:\n\n   z\n   B <b>\n   /a\n\nWords\n"}),
+    "myst": ("docs", {"docs/index.md": "```{toctree}\nz\nb.md\na\n```\n"}),
+}
+
+
+@pytest.mark.parametrize(("folder", "files"), TABLES.values(), ids=TABLES)
+def test_pages_follow_the_table_of_contents_and_then_their_names(project, folder, files):
+    names = ["z", "b", "a", "x2", "x10"]
+    for name, text in {".git/HEAD": "", **files, **{f"{folder}/{name}.md": "" for name in names}}.items():
+        project.write(name, text)
+    pages = [project.root / folder / f"{name}.md" for name in names]
+    assert site.order(sorted(pages)) == pages
+    assert site.pages_before(pages[2])[-1] == pages[1]
+    assert site.pages_before(pages[3]) == []
