@@ -84,7 +84,7 @@ def faults_in(path: Path, quest: Quest) -> Iterator[Fault]:
         if step.status != "passed" or step.lines[0] == step.lines[1]:
             continue
         inside = range(step.lines[0] + 1, step.lines[1])
-        places = [(line, IN_A_FILE.get(planned.syntax, {})) for line in inside]
+        places = [(line, IN_A_FILE.get(planned.language, {})) for line in inside]
         for command in (each for each in step.commands if each.exit_code == 0 and planned.rule == "shell"):
             places.append((command.line, IN_A_COMMAND))
             last = command.line + command.text.count("\n")

@@ -38,7 +38,7 @@ class Page:
     """What the rules may ask about the whole page."""
 
     def __init__(self, document: Document) -> None:
-        self.text = document.source
+        self.text, self._code = document.source, document.code
         self.saved: dict[str, PlannedStep] = {}
         """The latest listing of each file so far, by its name without folders."""
         self.programs: set[str] = set()
@@ -50,6 +50,17 @@ class Page:
     def variables(self) -> frozenset[str]:
         """The shell variables that it uses."""
         return frozenset(re.findall(r"\$\{?(\w++)", self.text))
+
+    @cached_property
+    def last_mentions(self) -> dict[str, int]:
+        """For each word in a block, the line of the last block that holds it."""
+        return {word: code.line for code in self._code for word in re.findall(r"[\w-]++", code.text)}
+
+    @cached_property
+    def last_commands(self) -> int:
+        """The line of the last block that is typed at the shell."""
+        blocks = (Block(code, self) for code in reversed(self._code))
+        return next((block.code.line for block in blocks if block.is_shell or block.prompt), 0)
 
     @cached_property
     def names_systems(self) -> bool:

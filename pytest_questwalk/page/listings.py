@@ -82,7 +82,21 @@ def stands_alone(block: Block) -> bool:
         return False
     if language.is_program(block.text):
         return True
-    return bool(TOP_LEVEL_ACTION.search(block.text)) and not merging.names(block.text, language)[0]
+    return bool(TOP_LEVEL_ACTION.search(block.text)) and not takes_names(block)
+
+
+def is_only_an_example(block: Block, path: str) -> bool:
+    """Whether it is code to try, whose file nothing later on the page could use."""
+    line, stem = block.code.line, basename(path).partition(".")[0]
+    if "/" in path or block.page.last_mentions.get(stem, 0) > line or not can_try(block):
+        return False
+    output_follows = block.next and block.next.label in OUTPUT_LABELS and not block.next.prompt
+    return block.page.last_commands < line or bool(output_follows)
+
+
+def takes_names(block: Block) -> bool:
+    """Whether it is code that uses names which it does not bind."""
+    return bool(block.language and can_try(block) and merging.names(block.text, block.language)[0])
 
 
 def is_read_later(block: Block, path: str) -> bool:

@@ -81,8 +81,6 @@ class PlannedStep(Struct, kw_only=True):
     """The listing may be only a part of a file that is there: `merging.merged` says what the file then holds."""
     loosely_placed: bool = False
     """Only a label names the file, so the page has not said in which folder the learner stands."""
-    syntax: str = ""
-    """The parser that `content` must satisfy."""
     stuck: bool = False
     """Only a person could do it."""
     defect: tuple[int, str] | None = None

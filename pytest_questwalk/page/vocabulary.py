@@ -57,9 +57,3 @@ KNOWN_TOOLS = (
 
 def is_shell(label: str) -> bool:
     return by_label(label) is by_label("bash")
-
-
-def family(label: str) -> str:
-    """One name for a language's many labels."""
-    language = by_label(label)
-    return "bash" if is_shell(label) else language.name if language else label

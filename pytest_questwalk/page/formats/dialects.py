@@ -19,7 +19,7 @@ BOX_NAMES = r"(?i:details|div|section|aside|tabs?|tabpane|steps?|note|callout|hi
 TAG = re.compile(
     rf"(?:<|\{{\{{[<%] *+|\{{%-? *+)(/ ?|end)?({BOX_NAMES})((?:[^<>%]|=>){{0,500}}+)(?:>\}}\}}|%\}}\}}?|>)"
 )
-TAG_LABEL = re.compile(r"""\b(?:label|title|header|name|value)=["']([^"']*+)""")
+TAG_LABEL = re.compile(r"""\b(?:label|title|header|name|value(?!.*\blabel=))=["']([^"']*+)""")
 SUMMARY = re.compile(r"<summary[^<>]{0,200}+>(.{0,500}?)</summary>", re.IGNORECASE)
 QUOTES = re.compile(r"(?:[ \t]*+>)*+")
 KRAMDOWN = re.compile(r"[ \t]*+\{:[ \t]*+([.\w][^{}]*+)\}[ \t]*+$")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page import vocabulary
-from pytest_questwalk.page.blocks import rule_name
+from pytest_questwalk.page.blocks import Page, rule_name
 from pytest_questwalk.page.names import basename, files_in_prose, is_file_name, names_in
 from pytest_questwalk.page.phrases import Phrase
 from pytest_questwalk.page.rules import failures, systems
@@ -133,15 +133,15 @@ RULES: tuple[Callable[[PlannedCommand, Statement], None], ...] = (
 )
 
 
-def mark(commands: list[PlannedCommand], *, prompted: bool, variables: frozenset[str] = frozenset()) -> None:
-    """After a prompt, any text is a command. `variables` are those that the page uses."""
+def mark(commands: list[PlannedCommand], page: Page, *, prompted: bool) -> None:
+    """After a prompt, any text is a command."""
     in_output = False
     for index, (command, passed_over) in enumerate(zip(commands, systems.passed_over(commands), strict=True)):
         if not (shell := command.shell):
             continue
         command.hand_work = _hand_work(command.line, shell) if shell.comments else None
         follows_on = in_output and not shell.comments and not systems.is_set_off(commands, index)
-        in_output = not prompted and _is_no_command(shell, variables, follows_on)
+        in_output = not prompted and _is_no_command(shell, page, follows_on)
         if passed_over:
             command.rule, command.skip = "comment-not-taken", passed_over
         elif in_output:
@@ -175,7 +175,7 @@ def _follows(call: list[str]) -> bool:
     return call[:1] == ["watch"] or (call[:1] == ["ping"] and not any(word.startswith("-c") for word in call))
 
 
-def _is_no_command(shell: Statement, variables: frozenset[str], after_output: bool) -> bool:
+def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     """Output, prose or a file's lines among the commands. What is a slip away from a command is tried."""
     first, second, *rest = [*shell.text.split(None, 5), "", ""]
     if re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
@@ -183,9 +183,10 @@ def _is_no_command(shell: Statement, variables: frozenset[str], after_output: bo
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
     if second == "=":
-        return first not in variables and not first.endswith("]") and not rest[0].startswith("(")
+        return first not in page.variables and not first.endswith("]") and not rest[0].startswith("(")
     if PROGRAM_NAME.fullmatch(first):
-        return after_output or (not second and "/" not in first and is_file_name(first))
+        is_listed = not second and "/" not in first and is_file_name(first) and not _is_script(first, page)
+        return after_output or is_listed
     if re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", first) or "\\" in first or first.startswith(("!", "^")):
         return False
     is_sentence = shell.text.endswith((".", ":", "!")) or (len(rest) > 4 and " -" not in shell.text)
@@ -193,6 +194,11 @@ def _is_no_command(shell: Statement, variables: frozenset[str], after_output: bo
         len(first) == 1 and first.isalnum() and second in vocabulary.COMMON_PROGRAMS
     )
     return after_output or is_sentence or not slip
+
+
+def _is_script(name: str, page: Page) -> bool:
+    """One that the page has saved, and perhaps forgets the `./` of."""
+    return name in page.saved and page.saved[name].content.startswith("#!")
 
 
 def _is_scrambled_program(word: str) -> bool:

@@ -82,7 +82,9 @@ def named_nearby(block: Block) -> PlannedStep | None:
     label = block.lead if block.near else block.heading * block.new_section
     label = re.sub(r"\A([*_]*+`[^`]++`[*_]*+)(?: [-—–] |: | \().*:\Z", r"\1", label)  # "`app.py` - what it does:"
     if len(label.split()) <= 4 and (paths := _candidates(block, label)):
-        return _listing(block, paths[0], "the label above names the file")
+        is_excerpt = basename(paths[0]) not in block.page.saved and listings.takes_names(block)
+        if not is_excerpt or CREATES.found_in(label):
+            return _listing(block, paths[0], "the label above names the file")
     for sentence in sentences(block.after)[:2]:
         if SAVES_THAT.found_in(sentence) and not sentence.endswith(":") and (paths := _candidates(block, sentence)):
             return save(block, paths[0], "the sentence after names it")
@@ -200,7 +202,7 @@ def _file_run_by(command: PlannedCommand, block: Block) -> str | None:
     return path if fits and not path.startswith(("/", "~", "$")) else None
 
 
-def _listing(block: Block, path: str, reason: str) -> PlannedStep:
+def _listing(block: Block, path: str, reason: str) -> PlannedStep | None:
     """A labelled listing. Without a word that it is to be created, it may be one of several parts of its file."""
     asked = bool(CREATES.found_in(block.sentence) or (CREATES.found_in(block.lead) and basename(path) in block.lead))
     before = block.page.saved.get(basename(path))
@@ -210,8 +212,10 @@ def _listing(block: Block, path: str, reason: str) -> PlannedStep:
         return block.step("none", f"a part of {path}", path=path)
     if before and before.path == path and merging.continues(before.content, block.text, path):
         return _addition(block, path)
+    if not asked and not before and listings.is_only_an_example(block, path):
+        return None
     step = save(block, path, reason)
-    step.loosely_placed, step.merges = not asked, not before
+    step.loosely_placed, step.merges = not asked, not _is_script(block)
     step.whole = _is_script(block) or (asked and basename(path) in block.lead)
     if path.endswith(".json") and listings.path_comment(block) and not listings.is_read_later(block, path):
         step.content = "\n" + step.content.partition("\n")[2]  # the label is the site's, not the file's

@@ -110,7 +110,7 @@ def _inline_command(span: str, sentence: str, prose: Prose, block: Block) -> Pla
         return None
     line = min(prose.last, prose.line + prose.text.count("\n", 0, max(0, prose.text.find(f"`{span}`", 0, MAX_LEAD))))
     found = transcript.commands(span, line)
-    commands.mark(found, prompted=True)
+    commands.mark(found, block.page, prompted=True)
     if any(command.stuck or command.skip for command in found):
         return None
     just_saved = names_saved_file and line - names_saved_file.lines[1] < NEARBY_LINES

@@ -47,7 +47,7 @@ def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:
 
 def _step(block: Block, reason: str) -> PlannedStep:
     found = block.commands
-    commands.mark(found, prompted=bool(block.prompt), variables=block.page.variables)
+    commands.mark(found, block.page, prompted=bool(block.prompt))
     if sum(command.rule == "not-a-command" for command in found) * 2 > len(found) and found[0].skip:
         return block.step("none", "most of its lines are not commands", language="")
     _fill_editors(block)
