@@ -124,8 +124,8 @@ def write_atomic(path: Path, content: str | bytes, *, durable: bool = False) -> 
 
 def page_name(path: Path, root: Path) -> str:
     """How records name a page: relative to the curriculum when inside it, else absolute."""
-    path, root = path.absolute(), root.absolute()
-    name = path.relative_to(root) if path.is_relative_to(root) else path
+    whole, prefix = str(path.absolute()), str(root.absolute()).rstrip("/") + "/"  # pathlib's own way is slow
+    name = "." if f"{whole}/" == prefix else whole.removeprefix(prefix)
     return os.fsencode(name).decode(errors="backslashreplace")  # records are UTF-8, and file names need not be
 
 

@@ -2,7 +2,9 @@
 
 import fnmatch
 import os
+import posixpath
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -34,7 +36,7 @@ class Chosen(Struct):
 
     @property
     def name(self) -> str:
-        return printable(Path(self.page).stem)
+        return posixpath.splitext(posixpath.basename(self.file_id))[0]
 
     @property
     def node_id(self) -> str:
@@ -110,12 +112,10 @@ def _ignored(context: Context, walked: list[Path]) -> Callable[[Path], bool]:
         ignored.add(context.reports)
     globs = [str(context.here / pattern) for pattern in option.ignore_glob or ()]
 
+    @cache
     def is_ignored(path: Path) -> bool:
-        return any(
-            each in ignored
-            or RUN_NAME.match(each.name)
-            or any(fnmatch.fnmatch(str(each), pattern) for pattern in globs)
-            for each in (path, *path.parents)
-        )
+        if path in ignored or RUN_NAME.match(path.name) or any(fnmatch.fnmatch(str(path), glob) for glob in globs):
+            return True
+        return path != path.parent and is_ignored(path.parent)
 
     return is_ignored

@@ -90,7 +90,8 @@ class Reuse:
         if not own or (quest.verdict in ("pass", "empty") and not quest.includes):
             return own
         try:
-            files, includes = files_of(path), load_plan(path, self._setup.root).includes
+            waits = any(step.rule == "unresolved-include" for step in quest.steps)
+            files, includes = files_of(path), load_plan(path, self._setup.root).includes if waits else {}
             named = [file for word in sorted(set(FILE_NAME.findall(quest.source))) for file in files.get(word, ())]
             around = [*map(self._text_of, self._earlier(path)), *map(self._name, named), *includes]
         except QuestwalkError:

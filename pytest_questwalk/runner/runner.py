@@ -10,7 +10,7 @@ from typing import Any, Self
 from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.runner.chain import ChainWalk
 from pytest_questwalk.runner.history import History
-from pytest_questwalk.runner.pages import Chain, chains_of, exclusions
+from pytest_questwalk.runner.pages import Chain, chains_of
 from pytest_questwalk.runner.pool import Pool
 from pytest_questwalk.runner.reuse import Reuse
 from pytest_questwalk.runner.secrets import Secrets
@@ -36,8 +36,7 @@ class Runner:
         self.walker = Walker(setup.root, setup.settings, setup.files, observers)
         self.secrets = Secrets(setup.settings)
         self._history = History(reports, setup.root)
-        self._reuse = Reuse(setup, self.walker.backend, self._history, self.before, self._earlier)
-        self._is_excluded = exclusions(setup)
+        self._reuse = Reuse(setup, self.walker.backend, self._history, self.before, pages_before)
         self._jobs = setup.settings.jobs or 2 * (os.process_cpu_count() or 1)
         self._turns = Turns(self._jobs)
         self._stack = contextlib.ExitStack()
@@ -113,12 +112,6 @@ class Runner:
     def _pool[Key, Result](self, work: Callable[[Key, Turn], Result], threads: int) -> Pool[Key, Result]:
         self._pools.append(pool := Pool(work, self._turns, threads))
         return pool
-
-    def _earlier(self, path: Path) -> list[Path]:
-        """The pages to play first if this one fails for want of what they make."""
-        if path in self._chain_of:
-            return []
-        return [page for page in pages_before(path) if not self._is_excluded(page)]
 
     def _walk_alone(self, path: Path, text: str | None = None, turn: Turn | None = None) -> Quest:
         return self.walker.walk(path, text, before=self.before(path), turn=turn)

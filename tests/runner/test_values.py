@@ -34,7 +34,7 @@ def test_a_bad_env_file_is_refused(project, name, complaint):
 
 
 def test_a_secret_reaches_the_page_and_nothing_that_is_stored_or_printed(project):
-    project.page("a.md", f'$ echo "${{#API_TOKEN}}"\n{len(SECRET)}', 'echo "$API_TOKEN"; ls "--$API_TOKEN"')
+    project.page("a.md", f'$ echo -n "$API_TOKEN" | wc -c\n{len(SECRET)}', 'echo "$API_TOKEN"; ls "--$API_TOKEN"')
     done = project.walk("a.md", f"--walk-value=API_TOKEN={SECRET}", "--junitxml=junit.xml")
     assert done.quests["a.md"]["steps"][0]["status"] == "passed"
     stored = [path.read_text() for path in project.root.parent.rglob("*") if path.is_file()]
