@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pytest_questwalk.adoption.survey import Survey, survey
@@ -60,6 +60,14 @@ def starter_files(root: Path, source: str) -> dict[str, str]:
     if our_table(path := settings_file(root)):
         return {path.name: read_text(path), WORKFLOW_FILE: _workflow(root, source)}
     return {OWN_FILE: "\n".join(_settings_lines(survey(root))) + "\n", WORKFLOW_FILE: _workflow(root, source)}
+
+
+def ignored_by_git(root: Path, names: Iterable[str]) -> list[str]:
+    """Some projects ignore whatever they do not list, and CI would never see these files."""
+    try:
+        return git(root, "check-ignore", "--", *names).decode().splitlines()
+    except QuestwalkError:
+        return []  # none is ignored, or this is no repository
 
 
 def _workflow(root: Path, source: str) -> str:

@@ -36,7 +36,9 @@ def survey(root: Path) -> Survey:
     exclude = dict.fromkeys(f"/{place}" for place in left_out.values() if place.parts[0] in tops)
     folders = Counter(page.parent for page in runnable if page.parent.name.lower() in IN_SEQUENCE)
     outermost = [folder for folder, count in folders.items() if count > 1 and folders.keys().isdisjoint(folder.parents)]
-    chains = {"-".join(folder.parts): [str(folder)] for folder in outermost}
+    # A course's set-up page lies beside its episodes, and leaves the learner where the first one starts.
+    set_up = [str(page) for page in runnable if page.stem.lower() == "setup" and page.parent not in folders][:1]
+    chains = {"-".join(folder.parts): [*set_up * (len(outermost) == 1), str(folder)] for folder in outermost}
     return Survey(["."] * is_installable(root), [*tops], [*exclude], chains)
 
 

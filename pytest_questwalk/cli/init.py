@@ -2,7 +2,7 @@
 
 import argparse
 
-from pytest_questwalk.adoption.starter import starter_files
+from pytest_questwalk.adoption.starter import BASELINE_FILE, ignored_by_git, starter_files
 from pytest_questwalk.adoption.survey import runs_a_curriculum
 from pytest_questwalk.files import write_atomic
 from pytest_questwalk.fleet.install_source import FROM_VARIABLE, SET_VARIABLE, installed_source, pip_url
@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"would write {name}" if args.dry_run else f"wrote  {name}")
         if name.endswith(".toml"):
             print(*(f"         {line}" for line in content.splitlines() if " = " in line), sep="\n")
+    if not with_lanes and (ignored := ignored_by_git(root, [*files, BASELINE_FILE])):
+        print(f"\nGit ignores {' and '.join(ignored)} here, so commit with `git add --force`.")
     if source == FROM_VARIABLE:
         print(f"\nThis copy came from no git URL, so tell GitHub where to install it from:\n  {SET_VARIABLE}")
     else:

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Callable
 
 from pytest_questwalk import actions
-from pytest_questwalk.evidence.records import Quest
+from pytest_questwalk.evidence.records import Quest, Step
+from pytest_questwalk.languages import by_label
 from pytest_questwalk.markup import counted
 from pytest_questwalk.report.findings import Finding, command_at_fault, findings_of
 from pytest_questwalk.report.tally import Tally, is_doubt
@@ -58,7 +59,7 @@ def _finding(found: Finding, place_of: Callable[[str], str], shell_options: list
     lines = [headline(found, place_of)]
     lines += [f"  included at {on_page}"] * bool(step.file) + [f"  under “{step.heading}”"] * bool(step.heading)
     if command := command_at_fault(step):
-        lines += ["", _indented(f"$ {command.text}"), _indented(step.diff or visible(command.output))]
+        lines += ["", _indented("$ " * _is_shell(step) + command.text), _indented(step.diff or visible(command.output))]
         lines += [f"    [exit status {command.exit_code}]"] * bool(command.exit_code) + [""]
     lines += readings(found)
     if advice := step.hint or step.remedy:
@@ -67,6 +68,11 @@ def _finding(found: Finding, place_of: Callable[[str], str], shell_options: list
         lines.append(f"  it holds up {counted(found.holds_up, 'later step')}")
     lines.append(f"  to look around: {shlex.join(['questwalk', 'shell', on_page, *shell_options])}")
     return "\n".join(lines).replace("\n\n\n", "\n\n")
+
+
+def _is_shell(step: Step) -> bool:
+    language = by_label(step.language)
+    return not language or language.name == "shell"
 
 
 def _indented(text: str) -> str:

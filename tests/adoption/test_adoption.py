@@ -51,6 +51,15 @@ def test_only_a_package_is_installed(project, name, text, install):
     assert (tomllib.loads(project.read("questwalk.toml"))["install"], project.read(name)) == (install, text)
 
 
+def test_a_course_is_one_chain_from_its_set_up_and_init_says_what_git_would_miss(project):
+    for name in ("learners/setup.md", "episodes/1.md", "episodes/2.md"):
+        project.page(name, "echo hello")
+    project.write(".gitignore", "*.toml")
+    project.commit()
+    assert "Git ignores questwalk.toml here" in project.questwalk("init", "--source", SOURCE).stdout
+    assert tomllib.loads(project.read("questwalk.toml"))["chains"] == {"episodes": ["learners/setup.md", "episodes"]}
+
+
 def test_settings_that_exist_are_kept_and_two_homes_for_them_are_refused(project):
     project.write("pyproject.toml", "[tool.questwalk]\nkeep-runs = 2")
     assert "kept   pyproject.toml" in project.questwalk("init", "--source", SOURCE).stdout
