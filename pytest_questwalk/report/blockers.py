@@ -31,7 +31,7 @@ class Blocker(Struct):
     needs: str
     """The name of the tool, host or file, if it has one."""
     remedy: str
-    """The option or command that would unblock its steps, if there is one."""
+    """What would unblock its steps, if anything: an option, a command, or `COMMAND, then OPTION`."""
     steps: int
     pages: dict[str, int]
     """Each page that waits for it, with the first line that does."""
@@ -50,9 +50,8 @@ class Blocker(Struct):
         if not self.remedy:
             page, line = next(iter(self.pages.items()))
             return shlex.join(["questwalk", "shell", _operand(f"{page}:{line}")])
-        if not self.remedy.startswith("-"):
-            return self.remedy
-        return f"questwalk walk {shlex.join(map(_operand, _covering(list(self.pages))))} {self.remedy}"
+        walk = f"questwalk walk {shlex.join(map(_operand, _covering(list(self.pages))))}"
+        return " && ".join(f"{walk} {part}" if part.startswith("-") else part for part in self.remedy.split(", then "))
 
 
 def blockers_of(quest: Quest) -> list[Blocker]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pytest_questwalk.evidence.records import Command, Quest, Step
 from pytest_questwalk.report.tally import is_doubt
-from pytest_questwalk.report.wording import line_of, title_of
+from pytest_questwalk.report.wording import line_of, prompt_of, title_of
 lazy from pytest_questwalk.sandbox.terminal_text import visible
 
 
@@ -29,7 +29,12 @@ class Finding(Struct, frozen=True):
 
     @property
     def command(self) -> str:
-        return command.text if self.step and (command := command_at_fault(self.step)) else ""
+        """Of an example that is run as a whole, only the line at fault, where that is known."""
+        if not (step := self.step) or not (command := command_at_fault(step)):
+            return ""
+        rows, row = command.text.split("\n"), line_of(step) - command.line
+        is_known = prompt_of(step) != "$" and not step.file and 0 <= row < len(rows)
+        return rows[row].strip() if is_known else command.text
 
     @property
     def file(self) -> str:

@@ -10,7 +10,7 @@ from pytest_questwalk.markup import one_line
 from pytest_questwalk.report.findings import Finding
 from pytest_questwalk.report.overview import Overview
 from pytest_questwalk.report.tally import is_doubt
-from pytest_questwalk.report.wording import shorten
+from pytest_questwalk.report.wording import prompt_of, shorten
 lazy from pytest_questwalk.report.templating import render
 
 # With every cell cut short, this many rows a table stay well below the 1 MiB that a step's summary may have.
@@ -38,7 +38,8 @@ def step_summary(overview: Overview) -> str:
 
 
 def _message(found: Finding) -> Iterator[str]:
-    yield found.command and f"$ {shorten(found.command, 300)}"
+    if found.step and found.command:
+        yield f"{prompt_of(found.step)} {shorten(found.command, 300)}"
     yield shorten(found.reason, 1000)
     if step := found.step:
         yield from (f"{'Or' if index else 'Either'}: {reading}" for index, reading in enumerate(step.readings))

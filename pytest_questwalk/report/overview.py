@@ -82,14 +82,14 @@ class Overview:
     def headline(self) -> str:
         """The verdicts in a sentence."""
         total, verdicts = len(self.rows), self.verdicts
-        quests = "quest" if total == 1 else "quests"
+        pages = "page" if total == 1 else "pages"
         if verdicts["fail"]:
-            return f"{verdicts['fail']} of {total} {quests} {'is' if verdicts['fail'] == 1 else 'are'} broken"
+            return f"{verdicts['fail']} of {total} {pages} {'is' if verdicts['fail'] == 1 else 'are'} broken"
         if verdicts["error"]:
-            return f"{verdicts['error']} of {total} {quests} could not be walked"
+            return f"{verdicts['error']} of {total} {pages} could not be walked"
         if not self.tally.judged:
             return "Nothing could be judged" if self.tally.meant else "There was nothing to run"
-        return f"{verdicts['pass']} of {total} {quests} passed, and none was found broken"
+        return f"{verdicts['pass']} of {total} {pages} passed, and none was found broken"
 
 
 def row_of(quest: Quest) -> Row:

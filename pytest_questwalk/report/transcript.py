@@ -1,12 +1,15 @@
 """A walk as it would stand in a terminal: for the terminal picture, the film and Allure."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pytest_questwalk.evidence.records import Quest, Status, Step
 from pytest_questwalk.report.findings import command_at_fault
-from pytest_questwalk.report.wording import line_of
+from pytest_questwalk.report.wording import line_of, prompt_of
 from pytest_questwalk.sandbox.terminal_text import visible
+
+DIFF_HEADER = re.compile(r"@@ |--- promised$|\+\+\+ real$")
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Entry:
 
     @property
     def prompt(self) -> str:
-        return {None: "#", "page": "$"}.get(self.by, f"{self.by} $")
+        return {None: "#", "page": prompt_of(self.step)}.get(self.by, f"{self.by} $")
 
 
 def transcript(quest: Quest) -> list[Entry]:
@@ -30,7 +33,7 @@ def transcript(quest: Quest) -> list[Entry]:
 
 
 def entries_of(step: Step) -> Iterator[Entry]:
-    shown = [command for command in step.commands if command.status != "skipped"]
+    shown = [command for command in step.commands if command.status != "skipped" or command.by == "harness"]
     for command in shown:
         note = command.reason or (step.reason if command.by == "page" and command.status != "passed" else "")
         yield Entry(step, visible(command.text).strip("\n"), command.status, command.output, note, command.by)
@@ -59,7 +62,7 @@ def without_middle(output: str, lines: int) -> str:
 
 def diff_lines(diff: str) -> list[str]:
     """Without headers, and without blank lines that both sides have."""
-    return [line for line in visible(diff).split("\n") if line.strip() and not line.startswith("@@")]
+    return [line for line in visible(diff).split("\n") if line.strip() and not DIFF_HEADER.match(line)]
 
 
 def _about(step: Step) -> str:

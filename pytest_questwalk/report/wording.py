@@ -8,6 +8,7 @@ from typing import get_args
 
 from pytest_questwalk.evidence.records import Quest, Status, Step, Verdict
 from pytest_questwalk.files import text_hash
+lazy from pytest_questwalk import languages
 
 VERDICT_WORDS: dict[Verdict, str] = {
     "fail": "broken",
@@ -38,6 +39,11 @@ def title_of(quest: Quest) -> str:
 def line_of(step: Step) -> int:
     """The one line by which every report names a step."""
     return step.line or step.lines[0]
+
+
+def prompt_of(step: Step) -> str:
+    language = languages.by_label(step.language)
+    return ">" if language and language.name != "shell" else "$"
 
 
 def status_counts(steps: Iterable[Step]) -> dict[str, int]:

@@ -27,7 +27,7 @@ def test_a_defect_is_annotated_on_its_line_and_summarised_as_text(project):
     assert "%0Acp: cannot stat" in annotation
     html = pyromark.html(summary.read_text())
     assert "Judged 2 of 2 steps</h2>" in html
-    assert "1 of 1 quest is broken" in html
+    assert "1 of 1 page is broken" in html
     assert "<code>docs/a,b.md:8</code>" in html
     assert "[a](b)|*c*&amp;d" in html
     assert "<a " not in html

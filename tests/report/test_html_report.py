@@ -148,7 +148,7 @@ def pages(page, section):
 
 
 def test_the_overview_leads_with_what_was_judged_and_ranks_causes(page):
-    expect(page.locator("h1")).to_have_text("Judged 11 of 21 steps 5 of 9 quests are broken")
+    expect(page.locator("h1")).to_have_text("Judged 11 of 21 steps 5 of 9 pages are broken")
     figures = ["passed2", "failed9", "doubted1", "blocked9", "skipped1"]
     assert page.locator(".figures div").all_text_contents() == figures
     expect(page.locator(".facts")).to_contain_text(re.compile(r"2 runs.*1 result reused.*\$1\.25", re.DOTALL))
@@ -174,7 +174,7 @@ def test_each_lack_has_a_command_to_copy_and_lists_its_quests(page):
     assert page.evaluate("navigator.clipboard.readText()") == "questwalk walk 'my tools.md' --walk-install apt:docker"
     page.get_by_text("Show all 7 causes").click()
     expect(page.locator("#blockers li:visible")).to_have_count(7)
-    first.get_by_text("2 steps in 1 quest").click()
+    first.get_by_text("2 steps in 1 page").click()
     assert (pages(page, "quests"), pages(page, "findings")) == (["my tools"], [])
     expect(page.get_by_role("link", name="Tools")).to_be_in_viewport()
     page.get_by_role("link", name="Tools").click()

@@ -137,4 +137,4 @@ def test_every_format_is_drawn_with_its_faulty_line_marked(name):
 
 
 def test_a_diff_has_no_blank_lines_but_those_that_differ():
-    assert diff_lines("@@ -1 +1 @@\r\n \r\n-a\r\n\r\n+b\r\n+\n") == ["-a", "+b", "+"]
+    assert diff_lines("--- promised\n+++ real\n@@ -1 +1 @@\r\n \r\n-a\r\n\r\n+b\r\n+\n") == ["-a", "+b", "+"]

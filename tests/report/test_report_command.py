@@ -30,7 +30,7 @@ def test_several_runs_make_one_report_with_each_pages_latest_walk(project):
     seal(project, quest_of("shared.md", typed("false", "no", "failed")), quest_of("a/x.md", typed("true")))
     seal(project, quest_of("shared.md", typed("true")), quest_of("b/x.md", typed("true")), reports="other")
     project.questwalk("report", "reports", "other", "--no-screenshots")
-    assert "3 of 3 quests passed" in project.read("reports/index.html")
+    assert "3 of 3 pages passed" in project.read("reports/index.html")
     assert len(list(project.root.glob("reports/walked/x-*.html"))) == 2
 
 

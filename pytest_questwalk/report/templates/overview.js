@@ -64,8 +64,8 @@ function apply() {
   showFirst(blockers, lacks);
   blockers.hidden = isFiltered && !chosen("lack");
 
-  const counts = [counted(quests.length, "quest"), counted(findings.length, "finding"), counted(doubts.length, "doubt")];
-  const waiting = `${counted(quests.length, "quest")} waiting for ${lacks[0]?.dataset.name ?? "this"}`;
+  const counts = [counted(quests.length, "page"), counted(findings.length, "finding"), counted(doubts.length, "doubt")];
+  const waiting = `${counted(quests.length, "page")} waiting for ${lacks[0]?.dataset.name ?? "this"}`;
   document.querySelector("#matches span").textContent = chosen("lack") ? waiting : counts.join(", ");
   document.getElementById("matches").hidden = !isFiltered;
   main.classList.toggle("filtered", isFiltered);
