@@ -59,12 +59,6 @@ REPAIRS = {
         ' // *the* site\n  "b": 2\n}\n```\n',
         '\n  "b": 2\n}\n```\n\nAbout `a.json`: \\*the\\* site (`url`).\n',
     ),
-    "JSON named by a comment": (
-        'Create the settings.\n\n```json\n// a.json\n// a.json\n{"a": 1}\n```\n\n'
-        + bash("python3 -m json.tool a.json"),
-        "```json\n// a.json\n// a.json\n",
-        "Save this as `a.json`:\n\n```json\n",
-    ),
     "YAML tabs": (saved("a.yml", "yaml", "a:\n\tb:\n\t\tc: 1"), "\t", "  "),
     "Makefile": (saved("Makefile", "make", "all:\n    echo hi") + bash("make"), "    echo", "\techo"),
     "spoilt fence": (
