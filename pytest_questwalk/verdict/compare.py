@@ -16,7 +16,7 @@ OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
 ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*")
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
-    r"|\s*# |\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
+    r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
 )
 NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
 LONG_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
@@ -32,7 +32,7 @@ CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
     r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|-m (?:pip|venv)|keygen|\bfaker?\b"
-    r"|\b(?:utc)?now\(|\btoday\(|new Date\(\)|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/",
+    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/",
     re.IGNORECASE | re.MULTILINE,
 )
 CLOCKED = re.compile(

@@ -20,7 +20,7 @@ from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.settings import Settings
 from pytest_questwalk.verdict import compare, signs
 from pytest_questwalk.verdict.history import Event, History
-from pytest_questwalk.verdict.names import near_miss
+from pytest_questwalk.verdict.names import INVENTED, near_miss
 from pytest_questwalk.verdict.signs import Sign
 from pytest_questwalk.verdict.survey import Survey, effects_of
 
@@ -226,7 +226,13 @@ class Facts:
         """The page makes what it works on, and has begun to. A manual does so only within one block."""
         if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses:
             return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
-        return any(map(self._makes_files, self.history.events))
+        # What an example in another language writes along the way makes no world for the examples of other sections.
+        near = (
+            e
+            for e in self.history.events
+            if e.calls or not e.text or e.heading == self.step.heading or not self.language
+        )
+        return any(map(self._makes_files, near))
 
     @staticmethod
     def _makes_files(event: Event) -> bool:
@@ -241,6 +247,19 @@ class Facts:
         """Files and folders at home, and in the shell's folder if that is elsewhere."""
         outside = self.machine.files(self.folder) if self.folder.startswith("/tmp") else []
         return {path.rstrip("/") for path in (*self.machine.files(), *outside)}
+
+    @cached_property
+    def is_write_target(self) -> bool:
+        """The missing file is one that the command writes, so what is absent is its folder."""
+        name = Thing("file", basename(self.lacks("file")))
+        effects = effects_of(self.step, self.command)
+        return bool(self.command.shell) and name in effects.gives and name not in effects.needs
+
+    @property
+    def writes_in_a_lesson(self) -> bool:
+        """To write into a folder is to begin a world of one's own."""
+        is_alone = self.is_lesson and self.page.makes_what_it_uses and not self.page.builds_on_something
+        return self.is_write_target and is_alone and self.absent_part.startswith(f"{self.folder}/")
 
     def absolute(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self.folder, re.sub(r"^~(?=/|$)", HOME, path)))
@@ -264,7 +283,8 @@ class Facts:
     def near_file(self) -> str | None:
         """A neighbour that the page made, and whose name is a slip away from the absent one."""
         made = (name for name in self.neighbours if not self.history.was_supplied(name))
-        return near_miss(basename(self.absent_part), made)
+        name = basename(self.absent_part)
+        return None if INVENTED.fullmatch(name) and not self.builds_its_world else near_miss(name, made)
 
     @cached_property
     def git_refs(self) -> list[str]:

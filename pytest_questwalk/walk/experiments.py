@@ -24,6 +24,8 @@ def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead
     scripts = {} if command.text != facts.command.text else _scripts_with(walk, facts, word)
     if command.text == facts.command.text and not scripts:
         return False
+    if walk.seconds_for_experiments <= 0:
+        return False
     record = walk.own_record(command.text, command.line, f"tried {right} in place of {wrong}, and undid it")
     step = structs.replace(facts.step, seconds=min(facts.step.seconds or SECONDS, SECONDS))
     try:
@@ -36,6 +38,8 @@ def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead
         raise
     except QuestwalkError:
         return False  # too much to set aside
+    finally:
+        walk.seconds_for_experiments -= walk.elapsed() - record.started
     after = walk.facts(step, command, outcome, facts.folder)
     promise = command.promise or (step.promise if len(step.commands) == 1 else None)
     is_announced = (step.may_fail or command.may_fail) and not after.missing

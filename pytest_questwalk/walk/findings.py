@@ -41,7 +41,8 @@ def stamp(planned: PlannedStep, found: Finding, commands: list[Command]) -> Step
     is_wrong = ruling.status in ("failed", "blocked")
     file, file_line = holder.locate(found.line) if is_wrong else ("", 0)
     for command in commands if planned.origin else ():
-        command.line = planned.lines[0]
+        place = planned.locate(command.line)
+        command.line = planned.lines[0] if place[0] else place[1]
     return Step(
         lines=planned.lines,
         action=planned.action,

@@ -24,7 +24,8 @@ def with_values(command: PlannedCommand, values: Mapping[str, str]) -> PlannedCo
     text = command.text
     for name, value in values.items():
         word = re.escape(name)
-        bare = rf"|(?<![\w${{./-]){word}(?![\w=.-])" if not name.islower() or not name.isalpha() else ""
+        is_variable = re.search(rf"(?:[${{]\W?|(?:export|unset|printenv|env\w*)\W{{1,3}}){word}\b", text)
+        bare = "" if is_variable or (name.islower() and name.isalpha()) else rf"|(?<![\w./-]){word}(?![\w=.-])"
         for blank in reversed([*re.finditer(rf"<{word}>|\{{\{{ ?{word} ?\}}\}}|(?<!\S)\[{word}\]{bare}", text)]):
             if command.shell or _quote_at(text, blank.start()):
                 text = text[: blank.start()] + _as_text(value, text, blank.start(), command) + text[blank.end() :]

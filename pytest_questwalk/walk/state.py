@@ -16,6 +16,7 @@ lazy from pytest_questwalk.verdict.facts import Facts
 
 MAX_KEPT_OUTPUT = 8 << 20
 SHORT_OUTPUT = 2000
+MAX_EXPERIMENT_SECONDS = 60.0
 
 
 class StuckCommand(NamedTuple):
@@ -46,6 +47,7 @@ class PageWalk:
         self.steps: list[Step] = []
         self.began = time.monotonic()
         self.seconds_left = session.settings.limits.quest_seconds
+        self.seconds_for_experiments = MAX_EXPERIMENT_SECONDS
         self.listings: dict[str, PlannedStep] = {}
         """The block that each file was last saved from whole, by the file's name."""
         self.loose_files: dict[str, PlannedStep] = {}

@@ -24,6 +24,9 @@ def fragment(facts: Facts) -> Hypothesis | None:
         return None
     if name := facts.lacks("name"):
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing before it binds {name}", needs=name)
+    unbound = [need.name for need in sorted(facts.needs) if need.kind == "name" and need not in facts.page.bound]
+    if unbound and not facts.history.binder(Thing("name", unbound[0])) and not facts.sign("no-member", "no-module"):
+        return Hypothesis(Claim.ASIDE, f"a fragment: nothing on the page binds {unbound[0]}", needs=unbound[0])
     is_typed = facts.step.language == "pycon" or facts.step.echo
     is_sketch = facts.language.is_sketch(facts.command.text) and not facts.sign("no-member", "no-module")
     if facts.sign("stand-in") or is_sketch or (facts.sign("syntax") and not is_typed):

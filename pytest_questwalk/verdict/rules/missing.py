@@ -24,7 +24,9 @@ OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 def forgotten(facts: Facts) -> Hypothesis | None:
     """The page builds its own world, and uses a file, a branch or a table that no step makes."""
     name = facts.lacks("file", "ref", "table").removeprefix(facts.folder + "/")
-    if not name or not facts.builds_its_world:
+    if facts.writes_in_a_lesson:
+        name = posixpath.relpath(facts.absent_part, facts.folder)
+    elif not name or not facts.builds_its_world:
         return None
     return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"no step makes {name}")
 
@@ -36,7 +38,7 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     if not name or INVENTED.fullmatch(basename(name)):
         return None
     of_a_project = basename(name) in MANIFESTS and facts.page.builds_on_something
-    if facts.builds_its_world and not of_a_project:
+    if (facts.builds_its_world or facts.writes_in_a_lesson) and not of_a_project:
         return None
     return unsupplied(f"{name}, which the page does not supply", name)
 

@@ -90,7 +90,7 @@ def mistyped_file(facts: Facts) -> Hypothesis | None:
 def file_elsewhere(facts: Facts) -> Hypothesis | None:
     """The file is not where the command looks, but the page made one of that name in another folder."""
     name = facts.lacks("file")
-    is_target = re.search("cannot (?:create|touch|move)", facts.complaint) or f"> {name}" in facts.bare
+    is_target = facts.is_write_target or "cannot move" in facts.complaint
     places = [path for path in facts.files if basename(path) == basename(name) and path != facts.absolute(name)]
     if not name or is_target or len(places) != 1 or facts.history.stranded or not facts.page.makes_what_it_uses:
         return None
