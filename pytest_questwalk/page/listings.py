@@ -94,6 +94,12 @@ def is_only_an_example(block: Block, path: str) -> bool:
     return block.page.last_commands < line or bool(output_follows)
 
 
+def is_run_as_it_is(block: Block, path: str) -> bool:
+    """Whether the next block runs the file, and the listing does not build on another."""
+    runs = block.next and block.next.prompt and basename(path) in block.next.lines[0]
+    return bool(runs) and not takes_names(block)
+
+
 def takes_names(block: Block) -> bool:
     """Whether it is code that uses names which it does not bind."""
     return bool(block.language and can_try(block) and merging.names(block.text, block.language)[0])

@@ -9,6 +9,7 @@ from pytest_questwalk.page import listings, merging
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.names import CODE_SPAN, basename, files_in_prose, is_file_name
 from pytest_questwalk.page.phrases import Phrase, sentences
+from pytest_questwalk.page.rules import examples
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 
 PART = Phrase(
@@ -202,7 +203,7 @@ def _file_run_by(command: PlannedCommand, block: Block) -> str | None:
     return path if fits and not path.startswith(("/", "~", "$")) else None
 
 
-def _listing(block: Block, path: str, reason: str) -> PlannedStep | None:
+def _listing(block: Block, path: str, reason: str) -> PlannedStep:
     """A labelled listing. Without a word that it is to be created, it may be one of several parts of its file."""
     asked = bool(CREATES.found_in(block.sentence) or (CREATES.found_in(block.lead) and basename(path) in block.lead))
     before = block.page.saved.get(basename(path))
@@ -212,11 +213,12 @@ def _listing(block: Block, path: str, reason: str) -> PlannedStep | None:
         return block.step("none", f"a part of {path}", path=path)
     if before and before.path == path and merging.continues(before.content, block.text, path):
         return _addition(block, path)
-    if not asked and not before and listings.is_only_an_example(block, path):
-        return None
+    if not asked and not before and block.language and listings.is_only_an_example(block, path):
+        step = examples.cell(block, block.language, f"an example, shown as {path}")
+        return structs.replace(step, path=path, content=block.text, loosely_placed=True)
     step = save(block, path, reason)
     step.loosely_placed, step.merges = not asked, not _is_script(block)
-    step.whole = _is_script(block) or (asked and basename(path) in block.lead)
+    step.whole = _is_script(block) or (asked and (basename(path) in block.lead or listings.is_run_as_it_is(block, path)))
     if path.endswith(".json") and listings.path_comment(block) and not listings.is_read_later(block, path):
         step.content = "\n" + step.content.partition("\n")[2]  # the label is the site's, not the file's
     if not asked and path.endswith((".json", ".jsonc")) and not re.search(r"(?m)^[{\[]", step.content):
