@@ -1,5 +1,6 @@
 """What the learner types when a program asks: the given answers, else what the page's transcript shows."""
 
+import re
 from collections import deque
 from collections.abc import Iterable
 
@@ -7,6 +8,8 @@ from pytest_questwalk.sandbox.terminal_text import visible
 
 END_OF_INPUT = "\x04"
 SHOWN_ENDS = ("^D", "^d", "<Ctrl-D>", "Ctrl-D", "Ctrl+D")
+# apt, npx and pip ask before they do what the learner has just told them to.
+GO_AHEAD = re.compile(r"(?:Do you want to continue|Continue)\? \[Y/n\]|Ok to proceed\? \(y\)|Proceed \(Y/n\)\?")
 
 
 class Keyboard:
@@ -15,13 +18,20 @@ class Keyboard:
         self._shown = deque(transcript.split("\n"))
         self._in_dialogue = False
         self.answered = 0
+        self.dialogue: list[tuple[str, str]] = []
 
     def reply(self, screen: str) -> str | None:
         """The keys for the prompt on the screen's last line; None if only a person would know."""
+        prompt = visible(screen).rpartition("\n")[2].strip()
+        keys = self._keys_for(prompt) or ("y\n" if GO_AHEAD.fullmatch(prompt) else None)
+        if keys:
+            self.dialogue.append((prompt, "^D" if keys == END_OF_INPUT else keys.removesuffix("\n")))
+        return keys
+
+    def _keys_for(self, prompt: str) -> str | None:
         if self._answers:
             self.answered += 1
             return self._answers.popleft() + "\n"
-        prompt = visible(screen).rpartition("\n")[2].strip()
         unprompted = any(line.strip() in SHOWN_ENDS for line in self._shown)
         while self._shown and (prompt or unprompted):
             line = self._shown.popleft()

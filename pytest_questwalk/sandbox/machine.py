@@ -9,6 +9,7 @@ lazy import io
 lazy import tarfile
 
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.sandbox.jobs import Jobs
 from pytest_questwalk.sandbox.keyboard import Keyboard
 from pytest_questwalk.sandbox.network import Network
 from pytest_questwalk.sandbox.outcome import Outcome
@@ -35,10 +36,11 @@ class Machine:
             raise SandboxError(f"the sandbox did not start: {error}") from error
         self.resident = Resident(self._sandbox, self._network.serve)
         try:
-            self.shell = Shell(self._sandbox, self.resident, limits)
+            self.shell = Shell(self._sandbox, self.resident, limits, self._network.traffic)
         except BaseException:
             self._sandbox.close()
             raise
+        self.jobs = Jobs(self.shell)
 
     def __enter__(self) -> Self:
         return self
@@ -71,19 +73,18 @@ class Machine:
         *,
         transcript: str = "",
         local: bool = False,
-        background: bool = False,
     ) -> Outcome:
         """Type a command at the terminal. `local` says that it cannot use the network, so need not be watched."""
-        seconds, keyboard = seconds or self.limits.command_seconds, Keyboard(answers, transcript)
+        keyboard = Keyboard(answers, transcript)
+        run = functools.partial(self.shell.run, command, seconds or self.limits.command_seconds, keyboard)
+        scripts = self._network.begin_command(command)
         if local:
-            return self.shell.run(command, seconds, keyboard)
+            return self.jobs.around(command, run)
         self.go_online()
-        for script in self._network.begin_command(command):
+        for script in scripts:
             self.exec(["sh", "-c", script], seconds=self.limits.quest_seconds)
-        before, requests = self._network_counters(), self._network.traffic.latest
-        outcome = self.shell.run(command, seconds, keyboard, lambda: bool(requests.refused))
-        if background and outcome.exit_code == 0:
-            self.shell.follow_job(outcome)
+        before = self._network_counters()
+        outcome = self.jobs.around(command, run)
         after = self._network_counters()
         self._network.describe(outcome)
         outcome.went_outside = after.get("outbound") != before.get("outbound")
@@ -91,14 +92,15 @@ class Machine:
         return outcome
 
     def ended_jobs(self) -> dict[int, Outcome]:
-        """The jobs that ended since this was last asked, each with its status and all its output."""
-        return {}
+        """The jobs that ended since this was last asked, each with its status, if known, and all its output."""
+        return self.jobs.ended()
 
     def await_jobs(self, seconds: float) -> None:
         """Wait while a job works or sleeps towards an end, but not for one that idly serves."""
+        self.jobs.wait(seconds)
 
     def job_output(self, job: int) -> str:
-        return ""
+        return self.jobs.output(job)
 
     def go_online(self) -> None:
         """Start listening for connections to the proxy."""

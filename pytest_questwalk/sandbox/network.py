@@ -8,7 +8,7 @@ from pytest_questwalk.sandbox.hosts import HostRules
 from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.packages import clients
 from pytest_questwalk.sandbox.protocol import Backend
-from pytest_questwalk.sandbox.traffic import Requests, Traffic
+from pytest_questwalk.sandbox.traffic import Requests, Traffic, among
 from pytest_questwalk.settings import Settings
 lazy from pytest_questwalk.sandbox.cache import DOWNLOADS, cache_root
 lazy from pytest_questwalk.sandbox.packages.downloads import Downloads
@@ -32,9 +32,10 @@ class Network:
         return self.traffic.reached_a_host or self.traffic.reached_an_index
 
     def serve(self, connection: socket.socket, port: int) -> None:
-        with self._opening:
-            self._gateway = self._gateway or self._open_gateway()
-        Proxy(self._rules, self.traffic, self._gateway.serve).serve(connection, port)
+        with among(self.traffic.connections):
+            with self._opening:
+                self._gateway = self._gateway or self._open_gateway()
+            Proxy(self._rules, self.traffic, self._gateway.serve).serve(connection, port)
 
     def begin_command(self, command: str) -> list[str]:
         """Returns the scripts to run first, for the package clients that the command names."""

@@ -26,22 +26,6 @@ class RefusedError(QuestwalkError):
     """The sandbox's system refused an operation, such as a write to a read-only folder."""
 
 
-class Observation(msgspec.Struct):
-    """`front` means the processes that hold the terminal."""
-
-    shell_alive: bool
-    front_group: int
-    front: list[list[str]]
-    front_ports: list[int]
-    napping: bool
-    front_busy: bool
-    front_ticks: int
-    any_busy: bool
-    memory: int
-    reading: bool
-    polling: bool
-
-
 class Reply(msgspec.Struct):
     result: msgspec.Raw
     error: str | None = None
@@ -56,9 +40,13 @@ class Resident:
         self._reader: threading.Thread | None = None
         self._calling = threading.Lock()
         self._ended = False
+        self._unsent = {"observe": ("waits", "observe"), "snapshots": ("snapshots",)}
+        """Modules that most pages never need, each with the files that it takes."""
 
     def call[T](self, shape: type[T] | Any, operation: str, *arguments: object, seconds: float = 0) -> T:
         """`seconds` is how long the operation itself may take."""
+        if (module := operation.partition(".")[0]) in self._unsent:
+            self.call(None, "load", _sources(*self._unsent.pop(module)))
         with self._calling:
             try:
                 self._wake()
@@ -72,11 +60,8 @@ class Resident:
                 raise SandboxError("the sandbox died, or stopped answering") from error
         return result
 
-    def look(self, shell: int) -> Observation:
-        return self.call(Observation, "look", shell)
-
-    def signal(self, number: int, *, group: int = 0, session: int = 0) -> None:
-        self.call(None, "send_signal", number, group, session)
+    def signal(self, name: str, *, group: int = 0, session: int = 0) -> None:
+        self.call(None, "observe.send_signal", name, group, session)
 
     def open_terminal(self, argv: Sequence[str], size: tuple[int, int] = (protocol.ROWS, protocol.COLUMNS)) -> int:
         """Start a program on a terminal of its own. The caller closes the descriptor."""
@@ -122,12 +107,17 @@ class Resident:
 
 
 @cache
-def _program() -> bytes:
-    """The modules of `inside` as one script, preceded by its length, as `AWAIT_HELPER` expects."""
+def _sources(*names: str) -> str:
+    """Those modules of `inside`, as one script."""
     folder = Path(__file__).with_name("inside")
     script = ""
-    for name in ("mux", "observe", "serve"):
+    for name in names:
         full_name, source = f"{__package__}.inside.{name}", (folder / f"{name}.py").read_text(encoding="utf-8")
         script += f"module = sys.modules[{full_name!r}] = type(sys)({name!r})\nexec({source!a}, vars(module))\n"
-    script += "module.main()\n"
+    return script
+
+
+def _program() -> bytes:
+    """The helper, preceded by its length, as `AWAIT_HELPER` expects."""
+    script = _sources("mux", "procfs", "serve") + "module.main()\n"
     return f"{len(script)}\n{script}".encode()

@@ -1,189 +1,274 @@
 """The learner's shell: runs one command at a time, and is there for the next whatever that one did."""
 
-import contextlib
 import os
 import re
 import shlex
-import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from pytest_questwalk.sandbox import bubblewrap
+from pytest_questwalk.sandbox.hooks import STATE_FILE, TERMINAL_DESCRIPTOR
 from pytest_questwalk.sandbox.keyboard import Keyboard
-from pytest_questwalk.sandbox.outcome import Outcome
+from pytest_questwalk.sandbox.observation import Observation, ports_of
+from pytest_questwalk.sandbox.outcome import Ending, Outcome
 from pytest_questwalk.sandbox.protocol import SHELL, Sandbox, SandboxError
-from pytest_questwalk.sandbox.resident import Observation, Resident
-from pytest_questwalk.sandbox.terminal import STATE_FILE, Capture, Mark, Terminal
+from pytest_questwalk.sandbox.resident import RefusedError, Resident
+from pytest_questwalk.sandbox.terminal import Capture, Mark, Terminal
 from pytest_questwalk.sandbox.terminal_text import visible
-from pytest_questwalk.sandbox.watch import Watch
+from pytest_questwalk.sandbox.traffic import Traffic
+from pytest_questwalk.sandbox.watch import Finding, Watch
 from pytest_questwalk.settings import Limits
 
-START_SECONDS = 60
-INTERRUPT_SECONDS = 0.4
-SETTLE_SECONDS = 5
+PATIENCE_SECONDS = 60
+INTERRUPT_SECONDS = 0.3
+STUBBORN_ROUNDS = 4
+MAX_STATE_BYTES = 1 << 20
 # A terminal takes lines of 4095 bytes at most, and acts on control characters.
 UNTYPEABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|^[^\n]{1000}", re.MULTILINE)
+SYNTAX_COMPLAINT = re.compile(r"^-?bash: .*(?:syntax error|unexpected).*", re.MULTILINE)
+HISTORY_COMPLAINT = re.compile(
+    r"^-?bash: .*: (?:event not found|bad word specifier|unrecognized history modifier|substitution failed)$",
+    re.MULTILINE,
+)
+
+
+@dataclass(slots=True)
+class Run:
+    """One command under way."""
+
+    watch: Watch
+    keyboard: Keyboard
+    printed: Capture
 
 
 class Shell:
-    def __init__(self, sandbox: Sandbox, resident: Resident, limits: Limits) -> None:
-        self._sandbox, self._resident, self._limits = sandbox, resident, limits
-        self._servers: list[int] = []
+    def __init__(self, sandbox: Sandbox, resident: Resident, limits: Limits, traffic: Traffic) -> None:
+        self._sandbox, self.resident, self._limits, self._traffic = sandbox, resident, limits, traffic
         self.terminal = self._attach(os.dup(sandbox.terminal))
 
-    def run(
-        self, command: str, seconds: float, keyboard: Keyboard | None = None, was_refused: Callable[[], bool] = bool
-    ) -> Outcome:
-        """Type the command line by line, so that bash itself says where it ends and nothing waits on its input."""
-        watch = Watch(self._limits, seconds, self._sandbox.uncapped_disk_bytes, was_refused)
-        capture, keyboard, outcome = Capture(), keyboard or Keyboard(), Outcome("exited", 0)
-        for line in _typeable_lines(command):
-            outcome = self._enter(line, capture, watch, keyboard) or outcome
-            if outcome.ending not in ("exited", "unfinished") or outcome.closed_shell:
-                break
-        if outcome.ending == "unfinished" or (watch.pressed_keys and outcome.ending == "exited"):
-            self._stop(Capture())  # Ctrl-C also drops a key that nobody read
-        outcome.answered = keyboard.answered
-        outcome.output, outcome.seconds = capture.text(), time.monotonic() - watch.began
+    def run(self, command: str, seconds: float, keyboard: Keyboard) -> Outcome:
+        """After an ending of `serving`, the server holds the terminal until `move_aside` is called."""
+        outcome = self._run(command, seconds, keyboard)
+        if outcome.ending == "exited" and "trap" in command and self.terminal.pid == self.terminal.session:
+            self.tell("__qw_guard_exit")
         return outcome
 
-    def follow_job(self, outcome: Outcome) -> None:
-        """Add to the outcome what the job just put in the background says at first, and its status if it dies."""
-        outcome.output += self._settle()
-        ended = self.run("kill -0 $! 2>/dev/null || wait $! 2>/dev/null", START_SECONDS)
-        if ended.exit_code and outcome.output.strip().count("\n"):  # the first line is the job's number
-            outcome.exit_code = ended.exit_code
+    def tell(self, script: str) -> str:
+        """Run something of the harness's own, which leaves `$?` and the history as they were. Returns its output."""
+        line = f"{{ {script}; __qw_return {self.terminal.status}; }} 2>/dev/null && :"
+        return self._run(line, PATIENCE_SECONDS, Keyboard()).output
 
-    def _settle(self) -> str:
-        """Wait as long as a person's typing would take: until nothing is computing. Returns what was printed."""
-        deadline, calm, capture = time.monotonic() + SETTLE_SECONDS, 0, Capture()
-        while calm < 3 and time.monotonic() < deadline:
-            calm = 0 if self._resident.look(self.terminal.pid).any_busy else calm + 1
-            self.terminal.wait(capture, 0.015)
-        return capture.text()
+    def keep_state(self, path: str = STATE_FILE) -> None:
+        """Write variables, functions, aliases and options to a file, for a shell to read."""
+        self.tell(f"__qw_keep {path}")
 
-    def stop_servers(self) -> bool:
-        """Close the terminals in which servers were left. Says whether there were any."""
-        servers, self._servers = self._servers, []
-        for session in servers:
-            self._resident.signal(signal.SIGKILL, session=session)
-        if servers:
-            self._settle()
-        return bool(servers)
+    def restore_state(self, path: str, folder: str, pid: int) -> None:
+        """`pid` is the shell that wrote the file. One that was entered since is left."""
+        if self.terminal.pid in (pid, self.terminal.session):
+            self.tell(f"__qw_forget; {_restoring(path, folder)}")
+        else:
+            self._reopen(_restoring(path, folder))
 
-    def keep_state(self) -> None:
-        """Write variables, functions and aliases to `STATE_FILE`, for another terminal to read."""
-        self.run("__qw_keep 2>/dev/null", START_SECONDS)
+    def status_of(self, pid: int) -> int | None:
+        """Of a job of this shell that has ended; None if the shell has forgotten it."""
+        asked = f"wait {pid} 2>&{TERMINAL_DESCRIPTOR}; echo __qw_status=$? >&{TERMINAL_DESCRIPTOR}"
+        said = self.tell(asked)
+        status = re.search(r"__qw_status=(\d+)", said)
+        return int(status[1]) if status and "not a child" not in said else None
+
+    def look(self) -> Observation:
+        return self.resident.call(Observation, "observe.look", self.terminal.session, TERMINAL_DESCRIPTOR)
+
+    def catch_up(self, printed: Capture) -> Mark | None:
+        """Read all that has been printed so far, however slowly it travels; or up to a mark, which is returned."""
+        number, text = self.terminal.new_sync()
+        try:
+            self.resident.call(None, "observe.show", self.terminal.session, TERMINAL_DESCRIPTOR, text)
+        except RefusedError:  # the terminal is closed, or full
+            return self.terminal.wait(printed, INTERRUPT_SECONDS)
+        return self.terminal.wait(printed, PATIENCE_SECONDS, sync=number)
+
+    def move_aside(self) -> Terminal:
+        """Leave a server its terminal, which is returned, and go on in a second one in the same state."""
+        old, group = self.terminal, self.look().front_group
+        if group != old.pid:
+            self.resident.signal("SIGURG", group=old.pid)
+            self.resident.signal("SIGSTOP", group=group)
+            old.wait_for(("kept", "exit", "closed"), Capture(), PATIENCE_SECONDS / 6)
+            self.resident.signal("SIGCONT", group=group)
+        self.terminal = self._open(_restoring(STATE_FILE, '"$PWD"'))
+        return old
 
     def close(self) -> None:
         os.close(self.terminal.descriptor)
 
-    def _enter(self, line: str, capture: Capture, watch: Watch, keyboard: Keyboard) -> Outcome | None:
+    def _run(self, command: str, seconds: float, keyboard: Keyboard) -> Outcome:
+        """Type the command line by line, so that bash itself says where it ends and nothing waits on its input."""
+        watch = Watch(command, seconds, self._limits, self._traffic, self._sandbox.uncapped_disk_bytes)
+        run, outcome = Run(watch, keyboard, Capture()), Outcome("exited", 0)
+        for line in _typeable_lines(command):
+            outcome = self._enter(line, run) or outcome
+            if outcome.ending not in ("exited", "unfinished") or outcome.closed_shell:
+                break
+        if outcome.ending == "unfinished" or (watch.pressed_keys and outcome.ending == "exited"):
+            self._stop()  # Ctrl-C also drops a key that nobody read
+        outcome.answered, outcome.dialogue = keyboard.answered, keyboard.dialogue
+        outcome.output, outcome.seconds = run.printed.text(), time.monotonic() - watch.began
+        return outcome
+
+    def _enter(self, line: str, run: Run) -> Outcome | None:
         """None for a line that bash takes as empty."""
-        self.terminal.type(line + "\n")
-        before_start = Capture()
-        mark = self._next_mark(before_start, watch, Keyboard())
+        self.terminal.enter(line)
+        echoed = Capture()
+        mark = self._next_mark(run, echoed)
         started = isinstance(mark, Mark) and mark.kind == "start"
+        if started and ("!" in line or line.startswith("^")):  # bash shows what history made of the line
+            run.printed.add(echoed.text().partition(line + "\n")[2].encode())
         while isinstance(mark, Mark) and mark.kind == "start":
-            mark = self._next_mark(capture, watch, keyboard)
+            mark = self._next_mark(run, run.printed)
         if isinstance(mark, Outcome):
             return mark
-        if mark.kind == "more":
-            return Outcome("unfinished")
-        if mark.kind != "done":
+        if mark.kind in ("exit", "closed"):
             self._reopen()
             return Outcome("exited", mark.statuses[0], closed_shell=True) if mark.statuses else Outcome("died")
-        if started:
-            return Outcome("exited", mark.statuses[0], pipeline=mark.statuses[1:])
-        complaint = re.search(r"^bash: .*(?:syntax error|unexpected).*", before_start.text(), re.MULTILINE)
-        if complaint:
-            capture.add(complaint[0].encode() + b"\n")
-        return Outcome("syntax", 2) if complaint else None
+        if not started and (refusal := self._refusal(echoed.text(), run)):
+            return refusal
+        if mark.kind == "more":
+            return Outcome("unfinished")
+        if self.terminal.needs_repair:
+            self._repair()
+        return Outcome("exited", mark.statuses[0], pipeline=mark.statuses[1:]) if started else None
 
-    def _next_mark(self, capture: Capture, watch: Watch, keyboard: Keyboard) -> Mark | Outcome:
+    def _refusal(self, said: str, run: Run) -> Outcome | None:
+        history = HISTORY_COMPLAINT.search(said)
+        if not (complaint := history or SYNTAX_COMPLAINT.search(said)):
+            return None
+        run.printed.add(complaint[0].encode() + b"\n")
+        if history:
+            self._stop()  # bash drops this line alone, and may be waiting for the rest
+        return Outcome("syntax", 1 if history else 2)
+
+    def _next_mark(self, run: Run, printed: Capture) -> Mark | Outcome:
         """Wait for bash, doing what a learner would in the meantime. An outcome means that we gave up."""
-        while not (mark := self.terminal.wait(capture, watch.pause())):
-            seen = self._resident.look(self.terminal.pid)
-            finding = watch.finding(seen, capture.size)
-            if finding and (mark := self.terminal.wait(capture, 0.001)):
-                break
-            if finding == "shell":  # `exec bash` and the like: carry on in the new shell
-                self.terminal.set_up("true")
-                capture = Capture()
-            elif finding == "pager":
-                self.terminal.type("q")
-                watch.pressed_keys = True
-            elif finding == "input" and (keys := keyboard.reply(capture.text())):
-                self.terminal.type(keys)
-                watch.typed()
-            elif finding == "serving":
-                self._leave_serving(seen)
-                return Outcome("serving", ports=seen.front_ports)
-            elif finding:
-                self._stop(Capture(), everything=finding in ("memory", "disk"))
-                return Outcome(finding)
-        return mark
+        while True:
+            mark = self.terminal.wait(printed, run.watch.pause())
+            if not mark:
+                seen = self.look()
+                finding = run.watch.finding(seen, printed.size, has_started=printed is run.printed)
+                if not finding:
+                    continue
+                # A shell at its prompt also waits for input, so only what it printed before can tell.
+                mark = None if finding in ("flood", "looping") else self.catch_up(printed)
+                if not mark and (outcome := self._act_on(finding, seen, run)):
+                    return outcome
+            if mark and mark.kind == "kept":
+                run.watch.note_loop_state(self.resident.call(bytes | None, "read", STATE_FILE, MAX_STATE_BYTES) or b"")
+            elif mark and mark.kind != "ended":
+                return mark
 
-    def _stop(self, discarded: Capture, *, everything: bool = False) -> None:
-        """Get a prompt back: by Ctrl-C, else by killing the command, else in a new terminal."""
-        self.terminal.interrupt()
-        stopped = self._prompt(discarded, INTERRUPT_SECONDS)
-        if not stopped:
-            group = self._resident.look(self.terminal.pid).front_group
-            if group and group != self.terminal.pid:
-                self._resident.signal(signal.SIGKILL, group=group)
-                stopped = self._prompt(discarded, 5 * INTERRUPT_SECONDS)
-        if stopped and not everything:
-            self._resynchronise()
-            return
-        if stopped:
-            self.keep_state()
-        self._resident.signal(signal.SIGKILL, session=self.terminal.pid)
-        self._reopen()
+    def _act_on(self, finding: Finding, seen: Observation, run: Run) -> Outcome | None:
+        if finding == "shell":
+            run.printed = Capture()  # it holds the new shell's prompt
+            self.terminal.set_up(seen.front[0].name, seen.front_group)
+            return Outcome("exited", 0) if self._is_ready(self.terminal, Capture()) else self._give_up("died", run)
+        if finding == "serving":
+            return Outcome("serving", ports=ports_of(seen.front), why=run.watch.why)
+        if finding == "looping":
+            self.resident.signal("SIGURG", group=seen.front_group)
+            return None
+        keys = "q" if finding == "pager" else run.keyboard.reply(run.printed.text()) if finding == "input" else None
+        if keys:
+            run.watch.pressed_keys |= finding == "pager"
+            self.terminal.type(keys)
+            run.watch.typed()
+            return None
+        assert finding != "pager"
+        if finding == "input" and seen.front_group == self.terminal.pid:
+            # If both of our hooks were gone, that was the shell's own prompt.
+            return Outcome("input", why=run.watch.why) if self._stop() else Outcome("exited", 0)
+        return self._give_up(finding, run)
 
-    def _resynchronise(self) -> None:
-        """A Ctrl-C that crossed with the command's own end leaves a spare prompt; read up to one that we can name."""
-        self.terminal.type("(exit 213) && :\n")
-        while (mark := self._prompt(Capture(), START_SECONDS)) and mark.statuses[0] != 213:
-            pass
-        if not mark:
-            self._resident.signal(signal.SIGKILL, session=self.terminal.pid)
+    def _give_up(self, ending: Ending, run: Run) -> Outcome:
+        if ending == "died":
             self._reopen()
-
-    def _prompt(self, capture: Capture, seconds: float) -> Mark | None:
-        deadline = time.monotonic() + seconds
-        while mark := self.terminal.wait(capture, deadline - time.monotonic()):
-            if mark.kind not in ("start", "more"):
-                return mark if mark.kind == "done" else None
-        return None
-
-    def _leave_serving(self, seen: Observation) -> None:
-        """Open a second terminal in the same state, as the page's reader would."""
-        self._resident.signal(signal.SIGSTOP, group=seen.front_group)
-        if seen.front_group != self.terminal.pid and self._prompt(Capture(), 5 * INTERRUPT_SECONDS):
+        else:
+            self._stop()
+        if ending in ("memory", "disk"):
             self.keep_state()
-            self.terminal.type("fg\n")
-            self.terminal.wait(Capture(), INTERRUPT_SECONDS)
-        self._resident.signal(signal.SIGCONT, group=seen.front_group)
-        self._servers.append(self.terminal.pid)
+            self.resident.signal("SIGKILL", session=self.terminal.session)
+            self._reopen()
+        return Outcome(ending, why=run.watch.why)
+
+    def _repair(self) -> None:
+        self.terminal.enter(f"{{ __qw_repair; __qw_return {self.terminal.status}; }} 2>/dev/null && :")
+        self._is_ready(self.terminal, Capture())
+
+    def _stop(self) -> bool:
+        """Get a prompt back, in a new terminal if need be. Says whether the shell still marked its prompts."""
+        if self._interrupt():
+            for _ in range(STUBBORN_ROUNDS):
+                # A Ctrl-C that crossed with the command's own end leaves a spare prompt; read up to one that we name.
+                number, _ = self.terminal.new_sync()
+                prompts = self.terminal.prompts
+                self.terminal.type(f"\n{{ __qw_repair; stty sane; __qw_mark 'sync;{number}'; }} 2>/dev/null\n")
+                mark = self.terminal.wait_for(("exit", "closed"), Capture(), PATIENCE_SECONDS / 12, sync=number)
+                if mark:
+                    break
+                had_hooks = self.terminal.prompts > prompts
+                if self.terminal.synced == number and self._is_ready(self.terminal, Capture()):
+                    return had_hooks
+        self.resident.signal("SIGKILL", session=self.terminal.session)
         self._reopen()
+        return True
 
-    def _reopen(self) -> None:
+    def _interrupt(self) -> bool:
+        """Ctrl-C, and then harder means. False if the shell is lost."""
+        self.terminal.interrupt()
+        rounds, cpu_seconds, deadline = 0, None, time.monotonic() + PATIENCE_SECONDS
+        while rounds < STUBBORN_ROUNDS and time.monotonic() < deadline:
+            if mark := self.terminal.wait_for(("done", "exit", "closed"), Capture(), INTERRUPT_SECONDS):
+                return mark.kind == "done"
+            seen = self.look()
+            if seen.front_group == self.terminal.pid and (seen.reading or seen.may_want_keys):
+                return True
+            if seen.front_group != self.terminal.pid:
+                self.resident.signal("SIGKILL", group=seen.front_group)
+            spent = [(each.pid, each.cpu_seconds) for each in seen.front]
+            is_starved = spent == cpu_seconds and any(each.busy for each in seen.front)
+            rounds, cpu_seconds = rounds + (not is_starved), spent
+        self.resident.signal("SIGURG", group=self.terminal.pid)
+        self.terminal.wait_for(("kept", "closed"), Capture(), INTERRUPT_SECONDS)
+        return False
+
+    def _reopen(self, then: str = "") -> None:
         old = self.terminal
-        restore = f"{{ source {STATE_FILE}; builtin cd {shlex.quote(old.cwd)}; }} 2>/dev/null; true"
-        self.terminal = self._attach(self._resident.open_terminal(SHELL), restore)
-        threading.Thread(target=_drain, args=(old.descriptor,), daemon=True).start()
+        self.terminal = self._open(then or _restoring(STATE_FILE, shlex.quote(old.cwd)))
+        # Programs left on an old terminal must never stall on their output.
+        threading.Thread(target=deque, args=(old.marks_until_closed(Capture()), 0), daemon=True).start()
 
-    def _attach(self, descriptor: int, then: str = "") -> Terminal:
+    def _open(self, then: str) -> Terminal:
+        return self._attach(self.resident.open_terminal(SHELL), f"{{ {then}; }} 2>/dev/null || :")
+
+    def _attach(self, descriptor: int, then: str = ":") -> Terminal:
         terminal, said = Terminal(descriptor), Capture()
-        terminal.set_up(then)
-        while (mark := terminal.wait(said, START_SECONDS)) and mark.kind != "closed":
-            if mark.kind == "done":
-                return terminal
+        terminal.set_up("bash", terminal.session, then)
+        if self._is_ready(terminal, said):
+            return terminal
         os.close(descriptor)
         reason = "\n".join(line for line in visible(said.text()).splitlines() if "__qw_" not in line)
         raise SandboxError(f"the sandbox did not start: {reason or 'no prompt'}\n{bubblewrap.advice(reason)}".strip())
+
+    def _is_ready(self, terminal: Terminal, said: Capture) -> bool:
+        mark = terminal.wait_for(("done", "closed"), said, PATIENCE_SECONDS)
+        return bool(mark and mark.kind == "done")
+
+
+def _restoring(path: str, folder: str) -> str:
+    """`folder` is quoted. Going there must not change where `cd -` leads."""
+    return f". {path}; __qw_back=${{OLDPWD-}}; cd -- {folder} >/dev/null; OLDPWD=$__qw_back"
 
 
 def _typeable_lines(command: str) -> Iterator[str]:
@@ -195,12 +280,3 @@ def _typeable_lines(command: str) -> Iterator[str]:
     for start in range(0, len(data), 900):
         yield "$'" + "".join(f"\\x{byte:02x}" for byte in data[start : start + 900]) + "'\\"
     yield "''"
-
-
-def _drain(descriptor: int) -> None:
-    """Programs left on an old terminal must never stall on their output."""
-    os.set_blocking(descriptor, True)
-    with contextlib.suppress(OSError):
-        while os.read(descriptor, 1 << 16):
-            pass
-    os.close(descriptor)

@@ -1,46 +1,30 @@
-"""Typing at one interactive bash, and telling its prompts from what commands print."""
+"""Typing at one interactive shell, and telling its prompts from what commands print."""
 
 import os
 import re
 import select
 import time
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from pytest_questwalk.sandbox.inside.observe import TERMINAL_DESCRIPTOR
+from pytest_questwalk.sandbox import hooks
 
-STATE_FILE = "/tmp/.questwalk-state"
 KEPT_BYTES = 32 << 10
 MAX_MARK_BYTES = 8 << 10
-STATUSES = re.compile(r"[0-9][0-9 ]*")
+STATUSES = re.compile(r"[0-9]{1,9}(?: +[0-9]{1,9})*")
+LINE_EDITING = frozenset({"emacs", "vi"})
 MARK_END = b"\a"
-
-# Marks are escape sequences with a random word in them, printed by the prompts. Our hook has a slot of its own
-# in PROMPT_COMMAND and sets the prompts afresh each time, so a page may assign to any of them.
-SET_UP = r"""
-exec FD>&2; set +H +o emacs; unset HISTFILE MAILCHECK;
-__qw_mark() { builtin printf '\e]WORD;%s\a' "$1" >&FD; };
-__qw_prompt() {
-  local statuses="$? ${PIPESTATUS[@]}"; PS0='\e]WORD;start\a' PS1='' PS2='\e]WORD;more\a';
-  __qw_mark "done;${statuses//[!0-9]/ };$$;$BASH_VERSION;${PWD-}";
-};
-__qw_keep() {
-  local __qw_name; for __qw_name in $(compgen -v); do case $__qw_name in
-    BASH*|COMP_*|DIRSTACK|EPOCH*|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PROMPT_COMMAND|PS?|*RANDOM|SECONDS|_*) ;;
-    *) declare -p "$__qw_name";;
-  esac; done;
-  for __qw_name in $(compgen -A function -X '__qw_*'); do declare -f "$__qw_name"; done; alias -p; umask -p;
-} >|STATE;
-trap '{ __qw_status=$?; set +eu; __qw_keep; __qw_mark "exit;$__qw_status"; } 2>/dev/null' EXIT;
-PROMPT_COMMAND[99]='{ __qw_prompt; } 2>/dev/null; exec 2>&FD'; history -c
-"""
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """`start`: a command begins. `more`: bash wants another line. `done`: a prompt. `exit`, `closed`: no shell."""
+    """`start`: a command begins. `more`: bash wants another line. `done`: a prompt. `exit`, `closed`: no shell.
 
-    kind: Literal["start", "more", "done", "exit", "closed"]
+    `kept`: the shell has written its state, as a signal asked. `ended`: so has the server that it then went back to.
+    """
+
+    kind: Literal["start", "more", "done", "exit", "closed", "kept", "ended"]
     statuses: tuple[int, ...] = ()
     """The command's, then those of its pipeline's parts."""
 
@@ -67,21 +51,31 @@ class Capture:
 class Terminal:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
+        self.session = 0
+        """The first shell's process."""
         self.pid = 0
-        self.cwd = ""
-        self.version = ""
+        """The shell that shows its prompt now, which a page may have started inside the first."""
+        self.cwd = self.version = ""
+        self.status = self.prompts = self.synced = self._last_sync = 0
+        self.needs_repair = False
         self._word = f"7770;{os.urandom(6).hex()}"
         self._mark_start = f"\x1b]{self._word};".encode()
+        self._is_bash, self._prompt_is_due, self._echo_is_due = True, False, False
         self._unread = b""
         self._untyped = bytearray()
         self._poll = select.poll()
         self._poll.register(descriptor, select.POLLIN)
         os.set_blocking(descriptor, False)
 
-    def set_up(self, then: str = "") -> None:
-        names = {"FD": str(TERMINAL_DESCRIPTOR), "WORD": self._word, "STATE": STATE_FILE}
-        script = re.sub("FD|WORD|STATE", lambda name: names[name[0]], SET_UP).replace("\n", " ")
-        self.type(f"{script}; {then}\n")
+    def set_up(self, name: str, pid: int, then: str = ":") -> None:
+        """Give our hooks to the shell of that name that has just started."""
+        script = hooks.as_line(hooks.BASH if name == "bash" else hooks.SH, self._word)
+        self.type(f"{script}; {hooks.GUARD_EXIT if name == 'bash' and pid == self.session else ':'}; {then}\n")
+
+    def enter(self, line: str) -> None:
+        # sh has no way to mark a command's start, so the echo of its line stands in.
+        self._echo_is_due = not self._is_bash and line.strip()[:1] not in ("", "#")
+        self.type(line + "\n")
 
     def type(self, text: str) -> None:
         self._untyped += text.encode(errors="replace")
@@ -91,27 +85,54 @@ class Terminal:
         self._untyped.clear()
         self.type("\x03")
 
-    def wait(self, capture: Capture, seconds: float) -> Mark | None:
-        """Collect output up to the next mark; None if none comes in time."""
-        deadline = time.monotonic() + seconds
-        while not (mark := self._take_mark(capture)):
-            remaining = deadline - time.monotonic()
-            if remaining <= 0:
+    def new_sync(self) -> tuple[int, str]:
+        """A numbered mark for someone to print. Once it is read, so is all that came before it."""
+        self._last_sync += 1
+        return self._last_sync, f"{self._mark_start.decode()}sync;{self._last_sync}\a"
+
+    def wait(self, capture: Capture, seconds: float, sync: int | None = None) -> Mark | None:
+        """Collect output up to the next mark. None if the time runs out, or that sync mark comes first."""
+        deadline, is_late = time.monotonic() + seconds, False
+        while not (mark := self._take_mark(capture, sync)):
+            if is_late or self.synced == sync:
                 return None
+            remaining = deadline - time.monotonic()
+            is_late = remaining <= 0  # even then, what has arrived is read
             if self._untyped:
                 self._flush()
-            if not self._poll.poll(1 if self._untyped else remaining * 1000):
-                continue
-            try:
-                data = os.read(self.descriptor, 1 << 16)
-            except BlockingIOError:
-                continue
-            except OSError:
-                data = b""
-            if not data:
+            if (
+                self._poll.poll(max(0, min(remaining * 1000, 1) if self._untyped else remaining * 1000))
+                and not self._read()
+            ):
                 return Mark("closed")
-            self._unread += data
         return mark
+
+    def wait_for(self, kinds: Container[str], capture: Capture, seconds: float, sync: int | None = None) -> Mark | None:
+        deadline = time.monotonic() + seconds
+        while mark := self.wait(capture, deadline - time.monotonic(), sync):
+            if mark.kind in kinds or mark.kind == "closed":
+                return mark
+        return None
+
+    def listen(self, capture: Capture, seconds: float) -> None:
+        """Collect what jobs print while the shell is at its prompt."""
+        self.wait_for((), capture, seconds)
+
+    def marks_until_closed(self, capture: Capture) -> Iterator[Mark]:
+        """For a terminal that nobody types at any more. Closes it at the end."""
+        while not (mark := self.wait(capture, 3600)) or mark.kind != "closed":
+            if mark:
+                yield mark
+        os.close(self.descriptor)
+
+    def _read(self) -> bool:
+        """False once the terminal is closed."""
+        try:
+            data = os.read(self.descriptor, 1 << 16)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        self._unread += data
+        return bool(data)
 
     def _flush(self) -> None:
         try:
@@ -121,28 +142,50 @@ class Terminal:
         except OSError:
             self._untyped.clear()  # the next read reports the closed terminal
 
-    def _take_mark(self, capture: Capture) -> Mark | None:
-        before, found, rest = self._unread.partition(self._mark_start)
-        if not found:
-            escape = before.rfind(b"\x1b", -len(self._mark_start))
-            held = escape if escape >= 0 and self._mark_start.startswith(before[escape:]) else len(before)
-            capture.add(before[:held])
-            self._unread = before[held:]
-            return None
-        capture.add(before)
-        body, ended, self._unread = rest.partition(MARK_END)
-        if not ended:
-            self._unread = found + rest if len(rest) < MAX_MARK_BYTES else b""
-            return None
-        return self._parse(body.decode(errors="replace")) or self._take_mark(capture)
+    def _take_mark(self, capture: Capture, sync: int | None = None) -> Mark | None:
+        if self._echo_is_due:
+            _, ended, self._unread = self._unread.partition(b"\n")
+            self._echo_is_due = not ended
+            return Mark("start") if ended else None
+        while self.synced != sync:
+            before, found, rest = self._unread.partition(self._mark_start)
+            if not found:
+                escape = before.rfind(b"\x1b", -len(self._mark_start))
+                held = escape if escape >= 0 and self._mark_start.startswith(before[escape:]) else len(before)
+                capture.add(before[:held])
+                self._unread = before[held:]
+                return None
+            capture.add(before)
+            body, ended, self._unread = rest.partition(MARK_END)
+            if not ended:
+                self._unread = found + rest if len(rest) < MAX_MARK_BYTES else b""
+                return None
+            if mark := self._parse(body.decode(errors="replace")):
+                return mark
+        return None
 
     def _parse(self, body: str) -> Mark | None:
-        match body.split(";", 4):
-            case [("start" | "more") as kind]:
-                return Mark(kind)
-            case ["exit", status] if status.isdecimal():
-                return Mark("exit", (int(status),))
-            case ["done", statuses, pid, version, cwd] if STATUSES.fullmatch(statuses) and STATUSES.fullmatch(pid):
-                self.pid, self.version, self.cwd = int(pid.split()[0]), version, cwd
-                return Mark("done", tuple(map(int, statuses.split())))
+        kind, *fields = body.split(";", 5)
+        if fields and not STATUSES.fullmatch(fields[0]):
+            return None
+        statuses = tuple(map(int, fields[0].split())) if fields else ()
+        match (kind, *fields):
+            case [("start" | "more" | "kept") as plain] | [("exit" | "ended") as plain, _]:
+                return Mark(plain, statuses)
+            case ["sync", _]:
+                self.synced = statuses[0]
+            case ["done", _, pid, options, version, cwd] if STATUSES.fullmatch(pid):
+                self.pid, self.version, self.cwd = int(pid.split()[0]), version or self.version, cwd
+                self.session, self._is_bash = self.session or self.pid, bool(version)
+                self._prompt_is_due, self.needs_repair = True, not LINE_EDITING.isdisjoint(options.split(":"))
+                return self._prompt(statuses)
+            case ["prompt", _] if self._prompt_is_due:
+                self._prompt_is_due = False
+            case ["prompt", _]:  # the other hook did not run
+                self.needs_repair = True
+                return self._prompt(statuses)
         return None
+
+    def _prompt(self, statuses: tuple[int, ...]) -> Mark:
+        self.status, self.prompts = statuses[0], self.prompts + 1
+        return Mark("done", statuses)

@@ -22,16 +22,16 @@ class Traffic:
     def __init__(self) -> None:
         self.latest = Requests()
         self.reached_a_host = self.reached_an_index = False
-        self._downloaders: set[int] = set()
+        self.connections: set[int] = set()
+        """The threads that carry a connection now."""
+        self.downloads: set[int] = set()
+        """Those of them that serve a package."""
 
-    @property
-    def is_downloading(self) -> bool:
-        return bool(self._downloaders)
 
-    @contextlib.contextmanager
-    def downloading(self) -> Iterator[None]:
-        self._downloaders.add(threading.get_ident())
-        try:
-            yield
-        finally:
-            self._downloaders.discard(threading.get_ident())
+@contextlib.contextmanager
+def among(threads: set[int]) -> Iterator[None]:
+    threads.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        threads.discard(threading.get_ident())

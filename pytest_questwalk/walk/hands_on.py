@@ -16,9 +16,9 @@ from pytest_questwalk import site
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name
 from pytest_questwalk.page.steps import PlannedStep
+from pytest_questwalk.sandbox.hooks import STATE_FILE
 from pytest_questwalk.sandbox.inside.mux import write_all
 from pytest_questwalk.sandbox.machine import Machine
-from pytest_questwalk.sandbox.terminal import STATE_FILE
 from pytest_questwalk.sandbox.terminal_text import visible, without_side_effects
 from pytest_questwalk.walk import player
 from pytest_questwalk.walk.quest import Walker

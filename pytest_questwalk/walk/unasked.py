@@ -25,7 +25,7 @@ def clear_the_way(walk: PageWalk, facts: Facts) -> Command | None:
 def _stop_servers(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     scripts = facts.scripts.keys()
     same = any(name in job.command.text for job in walk.jobs.values() if not job.record.exit_code for name in scripts)
-    if (facts.sign("port-taken") or (same and not facts.signs)) and walk.machine.shell.stop_servers():
+    if (facts.sign("port-taken") or (same and not facts.signs)) and walk.machine.jobs.stop_servers():
         return "^C", "stopped the server that an earlier step left running, since it holds the port"
     return None
 

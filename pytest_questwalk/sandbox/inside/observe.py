@@ -1,116 +1,109 @@
-"""What the kernel knows of the sandbox: who waits for the keyboard, who listens, who tried the network."""
+"""What the kernel knows of the sandbox's processes: who works, who listens, who waits for the keyboard."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import signal
 import termios
+import time
+from collections.abc import Iterator
 from typing import Any
 
-LISTENING = "0A"
-PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
-TERMINAL_DESCRIPTOR = 250
+from pytest_questwalk.sandbox.inside.procfs import descriptors, listeners, names, read, status
+from pytest_questwalk.sandbox.inside.waits import wait_of
+
+PAGE_BYTES, TICKS_A_SECOND = os.sysconf("SC_PAGE_SIZE"), os.sysconf("SC_CLK_TCK")
 TERMINALS = ("/dev/pts/", "/dev/console", "/dev/tty")
+FORKED_WITHOUT_EXEC = 0x40
 
 
-def look(shell: int) -> dict[str, Any]:
-    """The state of the processes, and of those that hold the shell's terminal."""
-    table = processes()
-    own = table.get(shell)
-    front = {pid: row for pid, row in table.items() if own and row["group"] == own["front_group"]}
-    links = {pid: _descriptors(pid) for pid in front}
-    held = {target for targets in links.values() for target in targets.values()}
+def look(shell: int, descriptor: int) -> dict[str, Any]:
+    """The fields of `Observation`. `descriptor` is where the shell keeps its terminal open."""
+    table, listening = dict(_statuses()), listeners()
+    front_group = int(table[shell][5]) if shell in table else 0
+    front = [pid for pid, fields in table.items() if int(fields[2]) == front_group]
     return {
-        "shell_alive": own is not None,
-        "front_group": own["front_group"] if own else 0,
-        "front": [_read(f"/proc/{pid}/cmdline").rstrip("\0").split("\0") for pid in front],
-        "front_ports": sorted({port for inode, port in _listeners().items() if f"socket:[{inode}]" in held}),
-        "napping": any("nanosleep" in _read(f"/proc/{pid}/wchan") for pid in front),
-        "front_busy": any(row["state"] in "RD" for row in front.values()),
-        "front_ticks": sum(row["ticks"] for row in front.values()),
-        "any_busy": any(row["state"] in "RD" for row in table.values()),
-        "memory": sum(row["memory"] for row in table.values()),
-        **_keyboard(shell, links),
+        "processes": [_describe(pid, fields, listening) for pid, fields in table.items()],
+        "front_group": front_group,
+        "last_pid": read("/proc/loadavg").rpartition(" ")[2],
+        **_keyboard(f"/proc/{shell}/fd/{descriptor}", front),
     }
 
 
-def processes() -> dict[int, dict[str, Any]]:
-    table = {}
-    for name in os.listdir("/proc"):
-        fields = _read(f"/proc/{name}/stat").rpartition(")")[2].split() if name.isdigit() and name != "1" else []
-        if fields and fields[0] != "Z":
-            sizes = _read(f"/proc/{name}/statm").split() or ["0"] * 3
-            table[int(name)] = {
-                "state": fields[0],
-                "group": int(fields[2]),
-                "session": int(fields[3]),
-                "front_group": int(fields[5]),
-                "ticks": sum(map(int, fields[11:15])),
-                "memory": (int(sizes[1]) - int(sizes[2])) * PAGE_BYTES,
-            }
-    return table
-
-
-def ports() -> list[int]:
-    return sorted(set(_listeners().values()))
-
-
-def network_counters() -> dict[str, int]:
-    """Packets with no route, name look-ups that nobody answered, and connections refused on loopback."""
-    rows = [line.split() for line in _read("/proc/net/snmp").splitlines()]
-    counters = {}
-    for index in range(0, len(rows) - 1, 2):
-        for column, name in enumerate(rows[index]):
-            counters[rows[index][0] + name] = rows[index + 1][column]
-    return {
-        "outbound": int(counters.get("Ip:OutNoRoutes", 0)) + int(counters.get("Udp:NoPorts", 0)),
-        "unanswered": int(counters.get("Tcp:AttemptFails", 0)),
-    }
-
-
-def _keyboard(shell: int, links: dict[int, dict[str, str]]) -> dict[str, bool]:
-    path = f"/proc/{shell}/fd/{TERMINAL_DESCRIPTOR}"
+def show(shell: int, descriptor: int, text: str) -> None:
+    """Write to the shell's terminal, behind all that has been printed there."""
+    terminal = os.open(f"/proc/{shell}/fd/{descriptor}", os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
     try:
-        terminal = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-    except OSError:
-        return {"reading": False, "polling": False}
-    try:
-        os.read(terminal, 0)  # takes nothing, and fails only while another reader holds the terminal's read lock
-        key_by_key = not termios.tcgetattr(terminal)[3] & termios.ICANON
-        return {"reading": False, "polling": key_by_key or any(_polls(pid, links[pid]) for pid in links)}
-    except (OSError, termios.error) as error:
-        return {"reading": isinstance(error, BlockingIOError), "polling": False}
+        os.write(terminal, text.encode())
     finally:
         os.close(terminal)
 
 
-def _polls(pid: int, links: dict[str, str]) -> bool:
+def send_signal(name: str, group: int, session: int) -> None:
+    """Signal a process group, or a whole session. Groups are stopped first, so that nothing forks away."""
+    groups = {int(fields[2]) for _, fields in _statuses() if session and int(fields[3]) == session} | {group}
+    for sent in ("SIGSTOP", name) if session else (name,):
+        for target in groups - {0, 1}:
+            with contextlib.suppress(OSError):
+                os.killpg(target, signal.Signals[sent])
+
+
+def _statuses() -> Iterator[tuple[int, list[str]]]:
+    for name in names("/proc"):
+        fields = status(f"/proc/{name}") if name.isdigit() and name != "1" else []
+        if fields and fields[0] != "Z":
+            yield int(name), fields
+
+
+def _describe(pid: int, fields: list[str], listening: dict[str, int]) -> dict[str, Any]:
+    folder = f"/proc/{pid}"
+    argv = read(f"{folder}/cmdline").rstrip("\0").split("\0")
+    threads = [f"{folder}/task/{name}" for name in names(f"{folder}/task")]
+    busy = fields[0] in "RD" or any(status(thread)[:1] in (["R"], ["D"]) for thread in threads)
+    held = descriptors(pid).values()
+    sizes = read(f"{folder}/statm").split() or ["0"] * 3
+    caught = int(fields[31])
+    return {
+        "pid": pid,
+        "group": int(fields[2]),
+        "session": int(fields[3]),
+        "argv": argv,
+        "age": time.clock_gettime(time.CLOCK_BOOTTIME) - int(fields[19]) / TICKS_A_SECOND,
+        "busy": busy,
+        "stopped": fields[0] == "T",
+        "cpu_seconds": sum(map(int, fields[11:15])) / TICKS_A_SECOND,
+        "memory": (int(sizes[1]) - int(sizes[2])) * PAGE_BYTES,
+        "bytes_read": read(f"{folder}/io").partition("\n")[0],
+        "ports": sorted({listening[target] for target in held if target in listening}),
+        "has_socket": any(target.startswith("socket:") for target in held),
+        "has_alarm": bool(caught >> signal.SIGALRM - 1 & 1) or "anon_inode:[timerfd]" in held,
+        "is_set_up": bool(caught >> signal.SIGURG - 1 & 1 or int(fields[6]) & FORKED_WITHOUT_EXEC),
+        "waits": [] if busy or fields[0] == "T" else [wait_of(thread, argv) for thread in threads],
+    }
+
+
+def _keyboard(path: str, front: list[int]) -> dict[str, bool]:
+    try:
+        terminal = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    except OSError:
+        return {}
+    try:
+        os.read(terminal, 0)  # takes nothing, and fails only while another reader holds the terminal's read lock
+        key_by_key = not termios.tcgetattr(terminal)[3] & termios.ICANON
+        return {"key_by_key": key_by_key, "watched": any(map(_watches_terminal, front))}
+    except (OSError, termios.error) as error:
+        return {"reading": isinstance(error, BlockingIOError)}
+    finally:
+        os.close(terminal)
+
+
+def _watches_terminal(pid: int) -> bool:
     """Whether an event loop of this process watches the terminal for input."""
+    links = descriptors(pid)
     for descriptor, target in links.items():
         if target == "anon_inode:[eventpoll]":
-            for words in map(str.split, _read(f"/proc/{pid}/fdinfo/{descriptor}").splitlines()):
+            for words in map(str.split, read(f"/proc/{pid}/fdinfo/{descriptor}").splitlines()):
                 if words[0] == "tfd:" and links.get(words[1], "").startswith(TERMINALS) and int(words[3], 16) & 1:
                     return True
     return False
-
-
-def _listeners() -> dict[str, int]:
-    rows = (line.split() for table in ("tcp", "tcp6") for line in _read(f"/proc/net/{table}").splitlines()[1:])
-    return {row[9]: int(row[1].rpartition(":")[2], 16) for row in rows if row[3] == LISTENING}
-
-
-def _descriptors(pid: int) -> dict[str, str]:
-    links = {}
-    with contextlib.suppress(OSError):
-        for descriptor in os.listdir(f"/proc/{pid}/fd"):
-            links[descriptor] = os.readlink(f"/proc/{pid}/fd/{descriptor}")
-    return links
-
-
-def _read(path: str) -> str:
-    """Empty for a process that has just gone."""
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            return file.read()
-    except OSError:
-        return ""

@@ -10,13 +10,15 @@ import os
 import queue
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
 from pytest_questwalk.sandbox.inside.mux import MESSAGE, Mux, write_all
-from pytest_questwalk.sandbox.inside.observe import look, network_counters, ports, processes
+from pytest_questwalk.sandbox.inside.procfs import network_counters, ports
 
+PACKAGE = "pytest_questwalk.sandbox.inside."
 UNLISTED_FOLDERS = {".git", "node_modules", "__pycache__", "site-packages", ".cache", ".npm"}
 MAX_LISTED = 20_000
 MAX_RETURNED = 128 << 20
@@ -91,13 +93,8 @@ def files(top: str) -> list[str]:
     ]
 
 
-def send_signal(number: int, group: int, session: int) -> None:
-    """Signal a process group, or a whole session. Groups are stopped first, so that nothing forks away."""
-    groups = {row["group"] for row in processes().values() if row["session"] == session} | {group}
-    for sent in (signal.SIGSTOP, number) if session else (number,):
-        for target in groups - {0, 1}:
-            with contextlib.suppress(OSError):
-                os.killpg(target, sent)
+def load(script: str) -> None:
+    exec(script, {"sys": sys})
 
 
 def main() -> None:
@@ -108,7 +105,7 @@ def main() -> None:
     threading.stack_size(1 << 18)
     mux = Mux(lambda: os.read(0, 1 << 16), lambda data: write_all(1, data))
     helper = Helper(mux)
-    offered: list[Callable[..., Any]] = [look, ports, network_counters, execute, read, write, files, send_signal]
+    offered: list[Callable[..., Any]] = [ports, network_counters, execute, read, write, files, load]
     offered += [helper.listen, helper.terminal]
     operations = {function.__name__: function for function in offered}
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -124,7 +121,9 @@ def _answer(mux: Mux, requests: queue.SimpleQueue[bytes], operations: dict[str, 
     while True:
         operation, *arguments = json.loads(requests.get())
         try:
-            reply = {"result": operations[operation](*arguments)}
+            module, _, name = operation.rpartition(".")
+            function = getattr(sys.modules[PACKAGE + module], name) if module else operations[name]
+            reply = {"result": function(*arguments)}
         except Exception as error:
             reply = {"result": None, "error": getattr(error, "strerror", None) or repr(error)}
         mux.send(MESSAGE, 0, json.dumps(reply).encode())

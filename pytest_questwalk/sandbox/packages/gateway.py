@@ -15,7 +15,7 @@ from pytest_questwalk.sandbox.packages.npm import NpmIndex
 from pytest_questwalk.sandbox.packages.python import PythonIndex
 from pytest_questwalk.sandbox.replies import answer, answer_with
 from pytest_questwalk.sandbox.terminal_text import visible
-from pytest_questwalk.sandbox.traffic import Traffic
+from pytest_questwalk.sandbox.traffic import Traffic, among
 
 INDEXES: dict[str, type[Index]] = {"python": PythonIndex, "npm": NpmIndex, "gem": GemIndex, "go": GoIndex}
 ESCAPING = re.compile(r"(?:^|/)\.\.(?:/|$)|[\\?#\0]|%(?:2e|2f|5c)", re.IGNORECASE)
@@ -31,7 +31,7 @@ class Gateway:
         """False if the request is not for an index, and so is left to the proxy."""
         target, headers = request.target.decode(), dict(request.headers)
         try:
-            with self._traffic.downloading():
+            with among(self._traffic.downloads):
                 if target.startswith("/"):
                     name, _, path = target[1:].partition("/")
                     index = self._indexes.get(name)

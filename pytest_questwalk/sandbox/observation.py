@@ -1,0 +1,91 @@
+"""One look at a sandbox's processes, and what can be told from it."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
+
+import msgspec
+
+# A program that holds a port and wakes again and again is taken for a server once it is this old.
+YOUNG_SECONDS = 2.5
+TICK_SECONDS = 1
+SERVER_POLL_SECONDS = 0.5
+
+
+class Wait(NamedTuple):
+    """`nap` is a plain sleep, `poll` is select or poll, and `events` is epoll."""
+
+    kind: Literal["nap", "poll", "events", "other", "unknown"]
+    seconds: float | None
+    """Its whole length, where the kernel lets us see it."""
+
+
+class Process(msgspec.Struct):
+    pid: int
+    group: int
+    session: int
+    argv: list[str]
+    age: float
+    busy: bool
+    """A thread is running, or would be on a machine with less to do."""
+    stopped: bool
+    cpu_seconds: float
+    """With those of its children that have ended."""
+    memory: int
+    bytes_read: str
+    ports: list[int]
+    has_socket: bool
+    has_alarm: bool
+    is_set_up: bool
+    """For a shell: it has our hooks, or is a subshell."""
+    waits: list[Wait]
+    """One for each thread, unless it is busy or stopped."""
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.argv[0]).name.removeprefix("-") if self.argv else ""
+
+    def sleeps_past(self, seconds: float) -> bool:
+        """Whether it is sure to lie still for that long, unless another process wakes it."""
+        if self.busy or (self.has_alarm and not self.stopped and self.name != "bash"):  # bash always catches the signal
+            return False
+        return all(wait.seconds is not None and wait.seconds - self.age > seconds for wait in self.waits)
+
+
+class Observation(msgspec.Struct):
+    processes: list[Process]
+    front_group: int
+    """The process group that holds the terminal; 0 if the shell is gone."""
+    last_pid: str
+    reading: bool = False
+    """A program is blocked in a read of the terminal."""
+    watched: bool = False
+    """An event loop watches the terminal."""
+    key_by_key: bool = False
+
+    @property
+    def front(self) -> list[Process]:
+        return [process for process in self.processes if process.group == self.front_group]
+
+    @property
+    def may_want_keys(self) -> bool:
+        kinds = {wait.kind for process in self.front for wait in process.waits}
+        return self.watched or (self.key_by_key and not kinds.isdisjoint(("poll", "unknown")))
+
+
+def ports_of(processes: Iterable[Process]) -> list[int]:
+    return sorted({port for process in processes for port in process.ports})
+
+
+def nears_an_end(processes: list[Process], age: float, within: float) -> bool:
+    """Whether a job works, or waits for a timer that runs out in time, rather than idly serving."""
+    serves = bool(ports_of(processes))
+
+    def is_promising(process: Process, wait: Wait) -> bool:
+        if wait.seconds is None:
+            return age < YOUNG_SECONDS or (wait.kind == "nap" and not serves)
+        if serves and wait.seconds <= TICK_SECONDS:
+            return age < YOUNG_SECONDS and not (wait.kind == "poll" and wait.seconds <= SERVER_POLL_SECONDS)
+        return wait.seconds - (process.age if process.name == "sleep" else 0) <= within
+
+    return any(process.busy or any(is_promising(process, wait) for wait in process.waits) for process in processes)
