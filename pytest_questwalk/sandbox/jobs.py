@@ -13,7 +13,11 @@ from pytest_questwalk.sandbox.shell import Shell
 from pytest_questwalk.sandbox.terminal import Capture, Terminal
 
 STARTED = re.compile(r"\[\d+\] (\d+)$", re.MULTILINE)
-ENDED = re.compile(r"^\[\d+\][+ -] +(?:Done|Exit \d+|Terminated|Killed|Hangup|Interrupt) .*\n", re.MULTILINE)
+ENDED = re.compile(
+    r"^\[\d+\][+ -] +(?:Done|Exit \d+|Terminated|Killed|Hangup|Interrupt) .*\n"
+    r"(?:(?: {4}.*\n){1,50}(?:done|fi|esac)\b.*\n)?(?:\(wd now: .*\n)?",  # bash lays out a loop on several lines
+    re.MULTILINE,
+)
 JOB_CONTROL = re.compile(r"\b(?:jobs|wait|p?kill|killall|fg|bg)\b")
 SETTLE_SECONDS = 5
 CALM_LOOKS = 3
@@ -27,18 +31,19 @@ class Job:
     shell: int
     """The shell that started it, and that alone knows its status."""
     pids: list[int] = field(default_factory=list)
-    """Of a job in the background. A server is all that runs in its shell's session."""
+    """Of a job in the background; none for a server."""
     groups: set[int] = field(default_factory=set)
+    """For a job in the background, its own. A server has all in its shell's session but these."""
     outcome: Outcome | None = None
 
     def processes(self, seen: Observation) -> list[Process]:
         if not self.pids:
-            return [each for each in seen.processes if each.session == self.shell and each.pid != self.shell]
+            return [each for each in seen.processes if each.session == self.shell and each.group not in self.groups]
         self.groups |= {each.group for each in seen.processes if each.pid in self.pids}
         return [each for each in seen.processes if each.group in self.groups]
 
     def nears_its_end(self, seen: Observation, within: float) -> bool:
-        if processes := [each for each in self.processes(seen) if not each.stopped]:
+        if processes := self.processes(seen):
             return nears_an_end(processes, time.monotonic() - self.began, within)
         return not self.pids and any(each.pid == self.shell for each in seen.processes)  # its status is on its way
 
@@ -113,8 +118,8 @@ class Jobs:
             if not (groups := {each.group for job in jobs for each in job.processes(seen)}):
                 break
             for job in jobs:
-                if not job.pids:  # with its shell, which would go on to the rest of the line
-                    self._shell.resident.signal("SIGKILL", session=job.shell)
+                if not job.pids:  # first its shell, which would go on to the rest of the line
+                    self._shell.resident.signal("SIGKILL", group=job.shell)
             for group in groups:
                 self._shell.resident.signal("SIGKILL", group=group)
             self._listen(0.01)
@@ -133,7 +138,9 @@ class Jobs:
 
     def _leave_serving(self, outcome: Outcome) -> None:
         job = self._add(outcome, self._shell.terminal.session, [])
-        terminal = self._shell.move_aside()
+        seen = self._shell.look()
+        job.groups = {each.group for each in seen.processes} - {seen.front_group}
+        terminal = self._shell.move_aside(seen.front_group)
         threading.Thread(target=_follow_server, args=(terminal, job), daemon=True).start()
 
     def _follow(self, outcome: Outcome, pids: list[int], *, is_last: bool) -> None:

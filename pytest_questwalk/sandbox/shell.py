@@ -91,9 +91,9 @@ class Shell:
             return self.terminal.wait(printed, INTERRUPT_SECONDS)
         return self.terminal.wait(printed, PATIENCE_SECONDS, sync=number)
 
-    def move_aside(self) -> Terminal:
+    def move_aside(self, group: int) -> Terminal:
         """Leave a server its terminal, which is returned, and go on in a second one in the same state."""
-        old, group = self.terminal, self.look().front_group
+        old = self.terminal
         if group != old.pid:
             self.resident.signal("SIGURG", group=old.pid)
             self.resident.signal("SIGSTOP", group=group)

@@ -22,7 +22,7 @@ class Snapshot:
     def __init__(self, machine: Machine) -> None:
         self._machine, self._shell = machine, machine.shell
         try:
-            self._number = machine.resident.call(int, "snapshots.take", FOLDERS)
+            self._number: int = machine.resident.call(int, "snapshots.take", FOLDERS)
         except RefusedError as error:
             raise QuestwalkError(f"the learner's files cannot be set aside: {error.cause}") from error
         self._state_file = f"{STATE_FILE}-{self._number}"

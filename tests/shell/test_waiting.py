@@ -1,0 +1,55 @@
+"""A command that cannot end is given up long before its limit, and one that works is not."""
+
+import pytest
+
+from pytest_questwalk.sandbox.observation import Observation, Process
+from pytest_questwalk.sandbox.traffic import Traffic
+from pytest_questwalk.sandbox.watch import Watch
+from pytest_questwalk.settings import Limits
+from tests.support.machines import said
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        ("while [ your_condition ]; do sleep 0.1; done", "always true"),
+        ("i=0; while [ $i -lt 5 ]; do echo $i; done", "no variable changes"),
+        ("trap '' INT; until [ -f never ]; do :; done", "no variable changes"),
+        ("sleep 1000", "sleeps for 1000 s, past the limit of 60 s"),
+        ("echo first; sleep 2m | cat", "sleeps for 120 s"),
+        ("sleep infinity", "nothing is left"),
+    ],
+)
+def test_what_cannot_end_is_given_up(one_machine, command, why):
+    said(one_machine, "kept=yes")
+    outcome = one_machine.run(command)
+    assert outcome.ending == "timeout"
+    assert why in outcome.why
+    assert said(one_machine, "echo $kept") == "yes"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "timeout 1.7 sleep 1000 || true",
+        "(sleep 1.7; touch made) & until [ -f made ]; do :; done",
+        "n=0; while true; do sleep 0.3; [ $((n += 1)) = 5 ] && break; done",
+        "n=0; while [ $n -lt 150000 ]; do n=$((n + 1)); done",
+        "end=$((SECONDS + 2)); while [ $SECONDS -lt $end ]; do :; done",
+        "python3 -c 'import signal, time; signal.signal(14, lambda *_: exit()); signal.alarm(2); time.sleep(999)'",
+    ],
+)
+def test_what_will_end_is_awaited(one_machine, command):
+    said(one_machine, command)
+
+
+@pytest.mark.parametrize(("share", "seconds"), [(1, 10), (0.25, 40)])
+def test_time_without_a_processor_does_not_count(monkeypatch, share, seconds):
+    now = 0
+    monkeypatch.setattr("time.monotonic", lambda: now)
+    watch, finding = Watch("make", 10, Limits(), Traffic(), int), None
+    while not finding:
+        now += 0.5
+        compiler = Process(9, 9, 2, ["cc"], now, True, False, now * share, 0, "", [], False, False, False, [])
+        finding = watch.finding(Observation([compiler], 9, "9"), 0, has_started=True)
+    assert (finding, now) == ("timeout", seconds + 0.5)
