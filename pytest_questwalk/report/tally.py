@@ -18,6 +18,8 @@ class Tally(Struct):
     skipped: int = 0
     saved: int = 0
     read: int = 0
+    invalid: int = 0
+    """Blocks that are not run, and failed on reading."""
 
     def add(self, steps: Iterable[Step]) -> Tally:
         for step in steps:
@@ -60,4 +62,6 @@ def outcome_of(step: Step) -> str:
 def _kind(step: Step) -> str:
     if step.is_meant or step.status == "skipped":
         return outcome_of(step)
+    if step.status == "failed":
+        return "invalid"
     return "saved" if step.action == "save" else "read"
