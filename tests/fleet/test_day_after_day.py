@@ -17,8 +17,6 @@ from tests.support.github_loop import (
 )
 from tests.support.messages_api import MessagesApi
 
-pytestmark = pytest.mark.usefixtures("in_process")
-
 SORTING = name_of("sorting", "0001")
 HONEST = f"sed -i s/--upside-down/--reverse/ {SORTING}"
 

@@ -50,6 +50,7 @@ OLD = {
     "scripts/fix.py": "\n",
     "Makefile": "quest-data:\n\ttrue\n",
     "AGENTS.md": "Ours\n",
+    "_data/quests/paths.yml": "- {key: developer, levels: ['0000']}\n",
 }
 
 

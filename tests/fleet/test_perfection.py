@@ -18,8 +18,6 @@ from tests.support.github_loop import (
 )
 from tests.support.messages_api import MessagesApi, calls, fails, says
 
-pytestmark = pytest.mark.usefixtures("in_process")
-
 HEALTH = "quest-loop-health"
 NO_AGENT = {"QUEST_WALK_AGENT": "off"}
 

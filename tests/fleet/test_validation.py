@@ -5,8 +5,6 @@ from tests.support.fences import bash
 from tests.support.github_loop import BAD_OPTION, SOUND, publish
 from tests.support.messages_api import MessagesApi, calls
 
-pytestmark = pytest.mark.usefixtures("in_process")
-
 PAGE = name_of("sorting")
 
 
