@@ -1,6 +1,7 @@
 """An environment's layers, each cached by its own inputs: system, packages, project, setup and extras."""
 
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 lazy import tarfile
@@ -49,6 +50,7 @@ class Stack:
         self._layers: dict[str, Layer] = {}
         self._contents: dict[str, Contents] = {}
         self._variables: dict[str, str] = {}
+        self._debian: list[str] = []
         self.built = False
 
     def complete(self) -> Additions:
@@ -75,6 +77,7 @@ class Stack:
                 f"{specs} needs a sandbox with root. Run `{self._backend.root_remedy}`, then this again"
             )
         self._add("system", specs, recipes.system(sorted(wanted.apt)))
+        self._debian = [normalised(re.split("[:=]", name)[0]) for name in wanted.apt]
 
     def _add_project(self, checkouts: Sequence[Checkout]) -> None:
         def sources(archive: tarfile.TarFile) -> None:
@@ -147,7 +150,7 @@ class Stack:
             layers=layers,
             variables=variables,
             path=tuple(path),
-            installed=frozenset().union(*names.values()),
+            installed=frozenset(self._debian).union(*names.values()),
             project=frozenset(names.get("project", ())),
             project_folder=shelves.get("project"),
             package_folder=shelves.get("packages"),

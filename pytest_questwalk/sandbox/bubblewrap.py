@@ -135,6 +135,8 @@ class Jail:
             # Only process 1 if we can, so that bubblewrap reaps it: a container's init may never.
             os.kill(int(first[1]) if first else -self._process.pid, signal.SIGKILL)
 
+    finish = kill
+
     def close(self) -> None:
         self.kill()
         self._process.wait()

@@ -13,11 +13,10 @@ lazy from docker.utils import parse_repository_tag
 
 from pytest_questwalk.sandbox import cache
 from pytest_questwalk.sandbox.bubblewrap import TREE
-from pytest_questwalk.sandbox.engine import Engine, connect, engine_faults
+from pytest_questwalk.sandbox.engine import LABEL, Engine, connect, engine_faults
 from pytest_questwalk.sandbox.on_image import ORIGIN
 from pytest_questwalk.sandbox.protocol import SandboxError
 from pytest_questwalk.sandbox.trees import unpack
-lazy from pytest_questwalk.sandbox.docker_layers import LABEL
 
 SUITE = "trixie"
 RUNTIMES = "/opt/runtimes"

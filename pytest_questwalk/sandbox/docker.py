@@ -1,26 +1,32 @@
-"""The Docker back end: containers from the learner image, where `sudo` is real."""
+"""The Docker back end: containers from the learner image, where `sudo` is real. A clean one serves the next page."""
 
 import contextlib
 import os
-import shlex
-import socket
 import time
+import weakref
 from pathlib import Path
 from typing import Any, Self
 
 import docker
-from docker.errors import DockerException
 from docker.models.images import Image
 from docker.types import LogConfig, Ulimit
 
 from pytest_questwalk.sandbox import protocol
-from pytest_questwalk.sandbox.docker_layers import LABEL, image_with, remove_unused
-from pytest_questwalk.sandbox.engine import Engine, engine_faults
+from pytest_questwalk.sandbox.container import (
+    ENGINE_FAULTS,
+    ENTRY_POINT,
+    KEEPER_VARIABLE,
+    Container,
+    Stay,
+    keeper_program,
+)
+from pytest_questwalk.sandbox.docker_layers import image_with, remove_unused
+from pytest_questwalk.sandbox.docker_survey import ways_to_change
+from pytest_questwalk.sandbox.engine import LABEL, Engine, engine_faults
 from pytest_questwalk.sandbox.protocol import HOME, HOSTNAME, UID, Additions, Backend
 from pytest_questwalk.settings import Limits
 
 ABANDONED_SECONDS = 300
-ENGINE_FAULTS = (DockerException, OSError)
 
 
 class Docker(Backend):
@@ -29,7 +35,8 @@ class Docker(Backend):
 
     def __init__(self, why: str, engine: Engine, image: Image) -> None:
         self.why, self._engine, self._api = why, engine, engine.api
-        self._image = self._plain_image = str(image.id)
+        self._plain_image = str(image.id)
+        self._use(self._plain_image)
         with engine_faults("the Docker engine does not answer"):
             self._remove_abandoned()
         settings = image.attrs["Config"].get("Env") or ()
@@ -52,28 +59,47 @@ class Docker(Backend):
 
     def with_additions(self, additions: Additions) -> Self:
         furnished = super().with_additions(additions)
-        furnished._image = image_with(self._engine, self._plain_image, additions.layers)
+        furnished._use(image_with(self._engine, self._plain_image, additions.layers))
         return furnished
 
-    def start(self, limits: Limits) -> Container:
+    def start(self, limits: Limits) -> Stay:
+        idle = self._idle.setdefault(limits, [])
+        with contextlib.suppress(IndexError):
+            while not (container := idle.pop()).begin_page():
+                container.remove()
+            return Stay(container, idle.append)
         with engine_faults("Docker could not start a container"):
-            created = self._api.create_container(
-                self._image,
-                entrypoint=["bash", "-c", f"exec 2>/dev/null; {protocol.AWAIT_HELPER}"],
-                user=f"{UID}:{UID}",
-                hostname=HOSTNAME,
-                working_dir=HOME,
-                environment=self.variables(self._programs),
-                stdin_open=True,  # attached, so the engine closes it if we die, and the container goes
-                labels=[LABEL],
-                host_config=self._host_config(limits),
-                use_config_proxy=False,
-            )
-            try:
-                return Container(self._engine, created["Id"])
-            except BaseException:
-                _remove(self._api, created["Id"])
-                raise
+            container = self._new_container(limits)
+            if not container.begin_page():
+                container.remove()
+                raise ConnectionError("it ended at once")
+        return Stay(container, idle.append)
+
+    def _use(self, image: str) -> None:
+        self._image = image
+        self._idle: dict[Limits, list[Container]] = {}
+        weakref.finalize(self, _let_go, self._idle)
+
+    def _new_container(self, limits: Limits) -> Container:
+        word = os.urandom(8).hex().encode()
+        keeper = keeper_program(word, *ways_to_change(self._engine, self._image))
+        created = self._api.create_container(
+            self._image,
+            entrypoint=list(ENTRY_POINT),
+            user=f"{UID}:{UID}",
+            hostname=HOSTNAME,
+            working_dir=HOME,
+            environment=self.variables(self._programs) | {KEEPER_VARIABLE: keeper},
+            stdin_open=True,  # attached, so the engine closes it if we die, and the container goes
+            labels=[LABEL],
+            host_config=self._host_config(limits),
+            use_config_proxy=False,
+        )
+        try:
+            return Container(self._engine, created["Id"], word)
+        except BaseException:
+            _remove(self._api, created["Id"])
+            raise
 
     def _host_config(self, limits: Limits) -> Any:
         size = f"exec,size={limits.disk_mib}m"
@@ -99,47 +125,12 @@ class Docker(Backend):
                 _remove(self._api, container["Id"])
 
 
-class Container:
-    def __init__(self, engine: Engine, identity: str) -> None:
-        api = engine.api
-        self._api, self._id = api, identity
-        self._control = engine.stream(f"/containers/{identity}/attach?stdin=1&stdout=1&stream=1")
-        self._frames = self._control.makefile("rb")
-        api.start(identity)
-        launcher = (
-            f"umask 022; mkdir -p {shlex.join(protocol.HOME_FOLDERS)}; {protocol.FURNISH_HOME};"
-            f"stty rows {protocol.ROWS} cols {protocol.COLUMNS}; exec {shlex.join(protocol.SHELL)}"
-        )
-        shell = api.exec_create(identity, ["sh", "-c", launcher], stdin=True, tty=True)
-        self.terminal = engine.stream(f"/exec/{shell['Id']}/start", {"Tty": True}).detach()
-
-    def send(self, data: bytes) -> None:
-        self._control.sendall(data)
-
-    def receive(self) -> bytes:
-        header = self._frames.read(8)  # without a terminal, the engine frames the stream: kind, padding, length
-        return self._frames.read(int.from_bytes(header[4:])) if len(header) == 8 else b""
-
-    def uncapped_disk_bytes(self) -> int:
-        with engine_faults("the Docker engine stopped answering"):
-            found = self._api.containers(filters={"id": self._id}, size=True)
-        return sum(container.get("SizeRw") or 0 for container in found)
-
-    def kill(self) -> None:
-        with contextlib.suppress(*ENGINE_FAULTS):
-            self._api.kill(self._id)
-        with contextlib.suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
-
-    def close(self) -> None:
-        self.kill()
-        os.close(self.terminal)
-        with contextlib.suppress(*ENGINE_FAULTS):
-            self._api.wait(self._id, condition="removed", timeout=30)
-        self._frames.close()
-        self._control.close()
-
-
 def _remove(api: docker.APIClient, identity: str) -> None:
     with contextlib.suppress(*ENGINE_FAULTS):
         api.remove_container(identity, force=True)
+
+
+def _let_go(idle: dict[Limits, list[Container]]) -> None:
+    for containers in idle.values():
+        for container in containers:
+            container.let_go()

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_questwalk.sandbox import cache
-from pytest_questwalk.sandbox.engine import Engine, engine_faults
+from pytest_questwalk.sandbox.engine import LABEL, Engine, engine_faults
 from pytest_questwalk.sandbox.protocol import LAYER_ARCHIVE, Layer, SandboxError
 
-LABEL = "pytest-questwalk"
 ENTRY_LABEL = f"{LABEL}.entry"
 REPOSITORY = "questwalk-environment"
 
@@ -16,9 +15,8 @@ REPOSITORY = "questwalk-environment"
 def image_with(engine: Engine, image: str, layers: Sequence[Layer]) -> str:
     for layer in layers:
         tag = cache.key_of(image, str(layer.folder))
-        if not engine.image_id(f"{REPOSITORY}:{tag}"):
-            _commit(engine, image, layer, tag)
-        image = f"{REPOSITORY}:{tag}"
+        with cache.exclusively(f"{REPOSITORY}-{tag}"):
+            image = engine.image_id(f"{REPOSITORY}:{tag}") or _commit(engine, image, layer, tag)
     return image
 
 
@@ -33,13 +31,13 @@ def remove_unused(engine: Engine) -> None:
                 engine.api.remove_image(image["Id"])
 
 
-def _commit(engine: Engine, image: str, layer: Layer, tag: str) -> None:
+def _commit(engine: Engine, image: str, layer: Layer, tag: str) -> str:
     with engine_faults("Docker could not store the environment"):
         container = engine.api.create_container(image, entrypoint=["true"], labels=[LABEL], use_config_proxy=False)
         try:
             with (layer.folder / LAYER_ARCHIVE).open("rb") as archive:
                 engine.api.put_archive(container["Id"], "/", archive)
             labels = {"Labels": {ENTRY_LABEL: str(layer.folder)}}
-            engine.api.commit(container["Id"], REPOSITORY, tag, conf=labels)
+            return str(engine.api.commit(container["Id"], REPOSITORY, tag, conf=labels)["Id"])
         finally:
             engine.api.remove_container(container["Id"], force=True)

@@ -5,6 +5,7 @@ import os
 import socket
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
 import msgspec
@@ -15,6 +16,7 @@ lazy from docker.models.images import Image
 
 from pytest_questwalk.sandbox.protocol import SandboxError
 
+LABEL = "pytest-questwalk"
 NO_ENGINE = "no Docker engine answers"
 USER_SOCKETS = ("docker.sock", "podman/podman.sock")
 SYSTEM_SOCKETS = ("/var/run/docker.sock", "/run/podman/podman.sock")
@@ -26,6 +28,12 @@ def engine_faults(doing: str) -> Iterator[None]:
         yield
     except (DockerException, OSError) as error:  # the errors of `requests` are OSErrors
         raise SandboxError(f"{doing}: {error}") from error
+
+
+def read_frame(stream: BinaryIO) -> tuple[int, bytes]:
+    """Output with no terminal comes in frames, each with the number of its stream. (0, b"") at the end."""
+    header = stream.read(8)
+    return (header[0], stream.read(int.from_bytes(header[4:]))) if len(header) == 8 else (0, b"")
 
 
 def connect() -> Engine:
@@ -79,6 +87,27 @@ class Engine:
 
     def image_id(self, name: str) -> str | None:
         return image.id if (image := self.image(name)) else None
+
+    def run(self, image: str, argv: list[str], user: str) -> bytes:
+        """What a program prints in a container of its own, with no network. Nothing if it fails."""
+        container = self.api.create_container(
+            image,
+            entrypoint=argv,
+            user=user,
+            labels=[LABEL],
+            host_config=self.api.create_host_config(network_mode="none"),
+            use_config_proxy=False,
+        )["Id"]
+        try:
+            with (
+                self.stream(f"/containers/{container}/attach?stdout=1&stream=1") as output,
+                output.makefile("rb") as frames,
+            ):
+                self.api.start(container)
+                said = b"".join(data for _, data in iter(lambda: read_frame(frames), (0, b"")))
+            return b"" if self.api.wait(container)["StatusCode"] else said
+        finally:
+            self.api.remove_container(container, force=True)
 
     def stream(self, path: str, body: object = None) -> socket.socket:
         """A request whose connection becomes a two-way stream. The library has no public way to hand one over."""

@@ -46,7 +46,9 @@ class Machine:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.kill()
+        if not self._killed:
+            self._killed = True
+            self._sandbox.finish()
         self.resident.join()
         self.shell.close()
         self._sandbox.close()

@@ -66,7 +66,7 @@ ENVIRONMENT = {
 FURNISH_HOME = f"[ ! -d {HOME_FILES} ] || cp -RT {HOME_FILES} {HOME}"
 # Process 1 is a shell that costs nothing until a line arrives, and then becomes the resident helper.
 # Either way it ends, and the sandbox with it, when the harness's end of its input closes.
-AWAIT_HELPER = 'read -r size && exec python3 -ISc "import sys; exec(sys.stdin.buffer.read($size))"'
+AWAIT_HELPER = 'read -r size && exec python3 -ISc "import os, sys; exec(sys.stdin.buffer.read($size)); os._exit(0)"'
 
 
 class SandboxError(QuestwalkError):
@@ -74,7 +74,7 @@ class SandboxError(QuestwalkError):
 
 
 class Sandbox(Protocol):
-    """A running sandbox whose process 1 runs `AWAIT_HELPER`, with `SHELL` on a terminal."""
+    """A running sandbox whose process 1 does as `AWAIT_HELPER` does, with `SHELL` on a terminal."""
 
     terminal: int
     """The file descriptor of that terminal."""
@@ -90,6 +90,9 @@ class Sandbox(Protocol):
 
     def kill(self) -> None:
         """End every process. Safe from any thread, at any time before `close`."""
+
+    def finish(self) -> None:
+        """End every process, once the page is done. `receive` then comes to its end."""
 
     def close(self) -> None:
         """Kill the sandbox, wait until nothing is left of it, and release it."""

@@ -113,7 +113,6 @@ def main() -> None:
     mux.send(MESSAGE, 0, b"ready")  # anything sent sooner would be lost in the buffer that read this program
     for _, _, payload in mux.frames():
         requests.put(payload)
-    os._exit(0)
 
 
 def _answer(mux: Mux, requests: queue.SimpleQueue[bytes], operations: dict[str, Callable[..., Any]]) -> None:
