@@ -22,6 +22,8 @@ lazy from pytest_questwalk.sandbox.trees import unpack
 
 SHIMS = f"{protocol.ADDED}/bin"
 TREE = "tree"
+# The hard limit counts memory that is only reserved, half a gigabyte for each thread of Node.js. Use is watched apart.
+RESERVABLE = 4
 NAME_FILES = {
     "/etc/hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
     "/etc/hostname": f"{HOSTNAME}\n",
@@ -173,7 +175,7 @@ def _finishing_options(layout: Layout, files: Mapping[str, int]) -> list[str]:
 
 def _first_process(limits: Limits) -> str:
     return (
-        f"umask 022; ulimit -c 0; ulimit -d {limits.memory_mib << 10};"
+        f"umask 022; ulimit -c 0; ulimit -d {RESERVABLE * limits.memory_mib << 10};"
         f"ulimit -u {limits.processes} 2>/dev/null || ulimit -p {limits.processes};"  # bash's spelling, then dash's
         f"{protocol.FURNISH_HOME};"
         f"setsid -f -c {' '.join(protocol.SHELL)} <&1; exec >&0 2>/dev/null; {protocol.AWAIT_HELPER}"

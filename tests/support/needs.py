@@ -35,3 +35,8 @@ def shared(name):
 def docker_engine():
     """The address of an engine that has the learner image, and that the tests may use."""
     return os.environ.get("QUESTWALK_TEST_DOCKER") or missing("a Docker engine in QUESTWALK_TEST_DOCKER")
+
+
+def image_cache():
+    """A cache that `questwalk image --sandbox bwrap` has filled, and that the tests may add to."""
+    return os.environ.get("QUESTWALK_TEST_IMAGE_CACHE") or missing("an image in QUESTWALK_TEST_IMAGE_CACHE")
