@@ -9,7 +9,7 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import parse_yaml
 
 OPENING = re.compile(r"(?:[ \t]*+\n)*+---[ \t]*+\n(?=\s*+(?:#.*+\n\s*+)*+(?:[\w\"'][^\n:]*+:|---))")
-TOML = re.compile(r"\s*+\+\+\+[ \t]*+\n(.*?)^\+\+\+[ \t]*+\n", re.DOTALL | re.MULTILINE)
+TOML = r"(?ms)\s*+\+\+\+[ \t]*+\n.*?^\+\+\+[ \t]*+\n"
 HOLDS_CODE = re.compile(r"^(?:```|~~~|\n {4})", re.MULTILINE)
 CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 
@@ -45,7 +45,7 @@ def parse(text: str, path: Path | str) -> Document:
 
 def parse_page(text: str, path: Path | str) -> Document:
     """For a page that is only to be followed: of front matter that is no YAML we take the title, and a rule is text."""
-    toml = TOML.match(text)
+    toml = re.match(TOML, text) if text.lstrip().startswith("+++") else None
     head, body = (toml[0], text[toml.end() :]) if toml else split(text)
     if not head or (not head.lstrip().partition("\n")[2][:1].strip() and HOLDS_CODE.search(head)):
         return Document({}, text, 1)

@@ -14,12 +14,13 @@ from pytest_questwalk.languages.base import Language
 from pytest_questwalk.page import directives, prompts, sessions, transcript
 from pytest_questwalk.page.directives import Directive
 from pytest_questwalk.page.document import Box, Code, Comment, Document, Heading, Prose
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import MAX_SENTENCE, sentences
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import PLAIN_LABELS, is_shell
 
 MAX_LEAD = 1500
-OPENS_AS_TEXT = re.compile(r"\s*+(?:[A-Z][a-z]++:? [a-z(]|[Uu]sage:)")
+OPENS_AS_TEXT = pattern(r"\s*+(?:[A-Z][a-z]++:? [a-z(]|[Uu]sage:)")
 
 
 class Section(Struct, eq=False):
@@ -55,6 +56,10 @@ class Page:
     def last_mentions(self) -> dict[str, int]:
         """For each word in a block, the line of the last block that holds it."""
         return {word: code.line for code in self._code for word in re.findall(r"[\w-]++", code.text)}
+
+    @cached_property
+    def last_titles(self) -> dict[str, int]:
+        return {code.title: code.line for code in self._code if code.title}
 
     @cached_property
     def last_commands(self) -> int:

@@ -9,10 +9,11 @@ from msgspec import Struct
 
 from pytest_questwalk.errors import QuestwalkError, nearest, unknown_name
 from pytest_questwalk.page.document import Comment
+from pytest_questwalk.page.patterns import pattern
 
-OPENING = re.compile(r"\s*+([\w-]{7,11})([ \t]*:)?")
+OPENING = pattern(r"\s*+([\w-]{7,11})([ \t]*:)?")
 # Sybil, pytest-codeblocks and phmdoctest.
-SKIP_FOR_OTHERS = re.compile(r"\s*+(?:skip: next\b(?! if)|pytest\.mark\.skip\b|pytest-codeblocks:skip|phmdoctest-skip)")
+SKIP_FOR_OTHERS = pattern(r"\s*+(?:skip: next\b(?! if)|pytest\.mark\.skip\b|pytest-codeblocks:skip|phmdoctest-skip)")
 ARGUMENT_COUNTS = {
     "skip": (0, 99),
     "skip-page": (0, 99),

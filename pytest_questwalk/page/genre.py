@@ -3,14 +3,16 @@
 import re
 from typing import Literal
 
+from pytest_questwalk.page.patterns import pattern
+
 Genre = Literal["lesson", "notes", "reference"]
 
-LOOKS_UP = re.compile(
+LOOKS_UP = pattern(
     r"`|\w\(.*\)$|^\W*(?:synopsis|usage|options|api(?: reference)?|description|licen[sc]e|contributing|see also"
     r"|benchmarks?|table of contents|notable changes|(?:running )?tests)\W*$",
     re.IGNORECASE,
 )
-TEACHES = re.compile(
+TEACHES = pattern(
     r"\b(?:tutorial|quest|lesson|chapter|exercise|lab|walkthrough|objectives|challenge|step \d)\b", re.IGNORECASE
 )
 

@@ -6,10 +6,11 @@ from pytest_questwalk import languages
 from pytest_questwalk.page import merging
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.names import basename, is_file_name
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, OUTPUT_LABELS
 
-SHEBANG = re.compile(r"(?:[ \t]*+(?:#(?!!).*+)?\n){0,3}#! ?(?:\S*/env ++(?:-S ++)?)?(?!\[)(\S++)")
-PATH_COMMENT = re.compile(
+SHEBANG = pattern(r"(?:[ \t]*+(?:#(?!!).*+)?\n){0,3}#! ?(?:\S*/env ++(?:-S ++)?)?(?!\[)(\S++)")
+PATH_COMMENT = pattern(
     r"[ \t]*+(?:#++|//|--|/\*|<!--|;|\{%-? comment -?%\})[ \t]*+"
     r"(?:(?P<verb>(?:file(?:name)?|path|contents? of|save(?: this)?(?: as| to| in)?|create|example"
     r"|in|add to|update|edit)\b)"
@@ -17,8 +18,8 @@ PATH_COMMENT = re.compile(
     r"`?(?P<path>[^\s`:,]++)`?(?P<rest>.*)",
     re.IGNORECASE,
 )
-AFTER_THE_PATH = re.compile(r"\W{0,3}$|\s*+[-—–:(|*]|\s{2}|.*(?:-->|\*/)")
-TOP_LEVEL_ACTION = re.compile(r"^(?:(?:await )?[\w.]++\(|(?:for|if|with|while|puts) )", re.MULTILINE)
+AFTER_THE_PATH = pattern(r"\W{0,3}$|\s*+[-—–:(|*]|\s{2}|.*(?:-->|\*/)")
+TOP_LEVEL_ACTION = pattern(r"^(?:(?:await )?[\w.]++\(|(?:for|if|with|while|puts) )", re.MULTILINE)
 # Labels and suffixes that pages use for each other.
 KINDS = {
     **dict.fromkeys(("markdown", "md", "mdx"), "markdown"),
@@ -32,7 +33,7 @@ ANY_FILE_LABELS = OUTPUT_LABELS | {"diff", "liquid", "jinja"}
 
 def interpreter(text: str) -> str:
     """The program on a script's `#!` line."""
-    found = SHEBANG.match(text)
+    found = "#!" in text and SHEBANG.match(text)
     return found[1] if found else ""
 
 
@@ -88,7 +89,8 @@ def stands_alone(block: Block) -> bool:
 def is_only_an_example(block: Block, path: str) -> bool:
     """Whether it is code to try, whose file nothing later on the page could use."""
     line, stem = block.code.line, basename(path).partition(".")[0]
-    if "/" in path or block.page.last_mentions.get(stem, 0) > line or not can_try(block):
+    last = max(block.page.last_mentions.get(stem, 0), block.page.last_titles.get(block.code.title, 0))
+    if "/" in path or last > line or not can_try(block):
         return False
     output_follows = block.next and block.next.label in OUTPUT_LABELS and not block.next.prompt
     return block.page.last_commands < line or bool(output_follows)

@@ -4,17 +4,18 @@ import re
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Language
+from pytest_questwalk.page.patterns import pattern
 
 MAX_FILE = 20_000
 """Longer files are not pieced together."""
-ELISION = re.compile(
+ELISION = pattern(
     r"^[ \t]*+(?:(?:#|//|/\*|<!--)[ \t]*+\(?)?(?:\.\.\.|…)|[{\[,][ \t]*+(?:\.\.\.|…)[ \t]*+[}\]]"
     r"|^[ \t]*+(?:\w++ = \.\.\.$|(?:#|//)[^\n]{0,40}\b(?:omitted|existing code|snip\b))",
     re.MULTILINE,
 )
-SPREAD = re.compile(r"\.\.\.(?=[\w(\[{])")
-DEFINITION = re.compile(r"(?:async )?(?:def|class) \w++")
-TABLE = re.compile(r"^\[[\w.\"-]++\]", re.MULTILINE)
+SPREAD = pattern(r"\.\.\.(?=[\w(\[{])")
+DEFINITION = pattern(r"(?:async )?(?:def|class) \w++")
+TABLE = pattern(r"^\[[\w.\"-]++\]", re.MULTILINE)
 
 
 def merged(old: str | None, listing: str, path: str) -> str | None:
@@ -30,7 +31,7 @@ def is_elided(text: str) -> bool:
 
 def restates(old: str, listing: str) -> bool:
     """Whether the listing is a new version of the whole file: it opens as that does, and is not much shorter."""
-    before, after = _code_rows(old), _code_rows(listing)
+    before, after = _code_rows(old[:MAX_FILE]), _code_rows(listing)
     return bool(before) and before[0] in after[:3] and 2 * len(set(before).intersection(after)) >= len(set(before))
 
 

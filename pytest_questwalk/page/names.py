@@ -4,11 +4,12 @@ import re
 
 from pytest_questwalk.languages import by_file
 from pytest_questwalk.languages.base import words
+from pytest_questwalk.page.patterns import pattern
 
-PATH = re.compile(r"(?:~/|\$HOME/|/)?[\w.@+-]++(?:/[\w.@+-]++)*+", re.ASCII)
-CODE_SPAN = re.compile(r"`([^`]++)`")
-CALLED_A_FILE = re.compile(r"(?:\bfile,? (?:called |named )?|\b[Ss]ave (?:\w+ ){1,3}as )`([^`]++)`|`([^`\s]++)` file\b")
-NAME = re.compile(r"[\w.@+-]+")
+PATH = pattern(r"(?:~/|\$HOME/|/)?[\w.@+-]++(?:/[\w.@+-]++)*+", re.ASCII)
+CODE_SPAN = pattern(r"`([^`]++)`")
+CALLED_A_FILE = pattern(r"(?:\bfile,? (?:called |named )?|\b[Ss]ave (?:\w+ ){1,3}as )`([^`]++)`|`([^`\s]++)` file\b")
+NAME = pattern(r"[\w.@+-]+")
 PRODUCTS = words("node.js next.js vue.js react.js express.js chart.js d3.js three.js")
 # Beside those of the languages that we read. A word with any other suffix may be a module, a method or a host.
 SUFFIXES = words(
@@ -42,6 +43,8 @@ def is_file_name(text: str, *, any_suffix: bool = False) -> bool:
 
 def files_in_prose(text: str) -> list[str]:
     """File names in code spans or bold, else in the plain words."""
+    if not any(sign in text.removesuffix(".") for sign in (".", "`", "**", "file")):
+        return []
     called = {name for pair in CALLED_A_FILE.findall(text) for name in pair if not name.startswith(".")}
     spans = CODE_SPAN.findall(text.replace("**", "`"))
     marked = [name for name in spans if is_file_name(name, any_suffix=name in called)]

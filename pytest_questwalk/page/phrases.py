@@ -1,11 +1,12 @@
 """Wording that the rules look for. It only ever chooses what is tried."""
 
 import re
-from functools import cached_property
+
+from pytest_questwalk.page.patterns import pattern
 
 MAX_SENTENCE = 400
 WORD_EDGE = r"(?!(?<=\w)\w)"
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\**+\s++(?=[A-Z*(`])")
+SENTENCE_END = pattern(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\**+\s++(?=[A-Z*(`])")
 
 
 class Phrase:
@@ -13,10 +14,7 @@ class Phrase:
 
     def __init__(self, *ways: str) -> None:
         self.ways = ways
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(f"{WORD_EDGE}(?:{'|'.join(self.ways)}){WORD_EDGE}", re.IGNORECASE)
+        self._pattern = pattern(f"{WORD_EDGE}(?:{'|'.join(ways)}){WORD_EDGE}", re.IGNORECASE)
 
     def found_in(self, text: str) -> re.Match[str] | None:
         """Only the end of a long text is looked at."""

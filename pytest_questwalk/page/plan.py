@@ -10,6 +10,7 @@ from pytest_questwalk.page import formats, genre, transcript
 from pytest_questwalk.page.blocks import Block, Rule, read_blocks, rule_name
 from pytest_questwalk.page.document import Document, Heading, Prose
 from pytest_questwalk.page.names import basename, names_in
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.rules import (
     authors,
     examples,
@@ -61,7 +62,7 @@ AFTER_OUTPUT: tuple[Rule, ...] = (
     examples.fragment,
     illustrations.listing,
 )
-BUILDS_ON = re.compile(
+BUILDS_ON = pattern(
     r"\b(?:previous|last|earlier|preceding) (?:quest|lesson|episode|chapter|tutorial|part|page|section|guide)"
     r"|\b(?:existing|your own|your) (?:\w+ )?(?:repo|repository|project|site|app|codebase)\b|\bprerequisites?\b"
     r"|\b(?:this|the) (?:repo|repository)(?:'s)? root|\broot of (?:the|this|your)\b|\bdownloaded\b",

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, PLAIN_LABELS, SESSION_LABELS, is_shell
 
-PROMPT = re.compile(
+PROMPT = pattern(
     r"""(?P<indent>[ \t]*+)(?:\([^()]{1,60}+\)\ ?|\[[^\[\]]{1,100}+\]\ ?){0,2}+  # (venv), [me@box dir]
     (?:(?P<place>
         [\w.-]{1,60}+@[\w.-]{1,60}+(?:[: ][^$#%]{0,100}+)?                      # me@box:~/My Docs
@@ -17,9 +18,9 @@ PROMPT = re.compile(
     )(?:\s++|$)""",
     re.VERBOSE,
 )
-REMARK = re.compile(r"[ \t]*+(?:#|//|$)")
-PROGRAM = re.compile(r"[a-z.~/][\w./~+-]*+(?:\s|$)|[A-Z_]++=")
-WINDOWS_PROMPT = re.compile(r"\s*+(?:\(\w++\) )?(?:PS ?(?:[A-Z]:[^>\n]{0,100}+)?|[A-Z]:\\[^>\n]{0,100}+)>")
+REMARK = pattern(r"[ \t]*+(?:#|//|$)")
+PROGRAM = pattern(r"[a-z.~/][\w./~+-]*+(?:\s|$)|[A-Z_]++=")
+WINDOWS_PROMPT = pattern(r"\s*+(?:\(\w++\) )?(?:PS ?(?:[A-Z]:[^>\n]{0,100}+)?|[A-Z]:\\[^>\n]{0,100}+)>")
 
 
 class Prompt(NamedTuple):

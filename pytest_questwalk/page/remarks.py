@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 
-ARROW = re.compile(r" ?(?:=>|-{1,2}>|→|⇒)\s*+|> ?")
-SAYS = re.compile(r"\s*+(?:prints?|logs|outputs?|returns|result)(?::\s*+|\s++|$)", re.IGNORECASE)
-LITERAL = re.compile(
+ARROW = pattern(r" ?(?:=>|-{1,2}>|→|⇒)\s*+|> ?")
+SAYS = pattern(r"\s*+(?:prints?|logs|outputs?|returns|result)(?::\s*+|\s++|$)", re.IGNORECASE)
+LITERAL = pattern(
     r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""
     r"|\[(?!!).*\]|\{.*\}|\([\d'\"].*,.*\)"
 )
+TYPE = pattern(r"(?:^|[:\[,|<] ?)(?:string|number|boolean|unknown|never|any|void)\b")
 NO_VALUE = frozenset({"None", "undefined", "nil"})
-PRINTS = re.compile(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
-ASSIGNS = re.compile(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
+PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
+ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
 MAX_LINE = 500
 
 
@@ -76,6 +78,8 @@ def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | N
     if not lead and (not literal or (in_shell and not prints) or ASSIGNS.match(statement)):
         return None
     if not prints and (text in NO_VALUE or statement.endswith((":", "{")) or (in_shell and ASSIGNS.match(statement))):
+        return None
+    if TYPE.search(text) and not prints:
         return None
     if literal and prints and literal["quote"]:
         text = literal["quoted"]

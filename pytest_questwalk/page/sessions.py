@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 
 
@@ -22,19 +23,23 @@ class Shape(NamedTuple):
 SHAPES = (
     Shape("python", r">>>", r"\.\.\."),
     Shape("python", r"In \[\d*+\]:", r"\.{3,}+:", r"Out\[\d*+\]: ?"),
-    Shape("javascript", r">", r"\.\.\.|\|", r"< ", unmistakable=False),
-    Shape("typescript", r">", r"\.\.\.|\|", unmistakable=False),
+    Shape("javascript", r">", r"\.\.\.|\|", r"< |(?:// ?)?=> ", unmistakable=False),
+    Shape("typescript", r">", r"\.\.\.|\|", r"=> ", unmistakable=False),
     Shape("ruby", r"irb\(\w++\):[\d:]++>", r"irb\(\w++\):[\d:]++[*\"']", r"=> "),
     Shape("ruby", r">>", r"\?>", r"=> ", unmistakable=False),
     Shape("sql", r"sqlite>", r"\.\.\.>", comparable=False),
     Shape("sql", r"\w*+=[#>]|mysql>|>", r"\w*+[-(][#>]", unmistakable=False, comparable=False),
 )
-LEAVES = re.compile(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$")
-GOES_ON = re.compile(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
+REMARK = pattern(r"# |// (?!=>)")
+CHAINED_CALL = pattern(r" ++\.\w++\(")
+LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$")
+GOES_ON = pattern(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
 
 
 def shape_of(lines: list[str], language: str) -> Shape | None:
     """`language` is empty where the label names none. Under a label, plain code may come before the first prompt."""
+    if not any(">" in line or "]:" in line for line in lines):
+        return None
     first = next((line.lstrip() for line in lines if line.strip() and not line.startswith(("#", "//"))), "")
     for shape in SHAPES:
         if shape.language == language or (shape.unmistakable and not language):
@@ -77,12 +82,17 @@ def _continues(typed: list[str], shown: list[str], mark: re.Match[str] | None, t
     if mark and not mark["entry"]:
         return True
     last = typed[-1].partition("  #")[0].rstrip()
-    is_open = last.endswith((":", ",", "(", "[", "{", "\\")) or last.startswith("@")
+    is_open = last.endswith((":", ",", "(", "[", "{", "\\", "=", "=>")) or last.startswith("@")
     if is_open and not last.startswith("#"):
         return True
     if mark:
         return bool(GOES_ON.match(text)) and (len(typed) > 1 or not text[0].isspace())
-    return not prompted or _in_long_string("\n".join(typed[-50:])) or (len(typed) > 1 and _is_unclosed(typed, text))
+    return (
+        not prompted
+        or _in_long_string("\n".join(typed[-50:]))
+        or _is_unclosed(typed, text)
+        or bool(CHAINED_CALL.match(text))
+    )
 
 
 def _is_unclosed(typed: list[str], text: str) -> bool:
@@ -105,7 +115,7 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
         command.rule, command.skip = "leaves-the-prompt", "it leaves the prompt"
     elif shape.entry.startswith("In") and (command.text[0] in "%!" or command.text.endswith("?")):
         command.rule, command.skip = "magic", "only IPython knows it"
-    while shown and (not shown[-1].strip() or shown[-1].startswith(("# ", "// ")) or shown[-1] == "undefined"):
+    while shown and (not shown[-1].strip() or REMARK.match(shown[-1]) or shown[-1] == "undefined"):
         shown.pop()
     if shown:
         text = re.sub(rf"(?m)^(?:{shape.answer}|<BLANKLINE>$)" if shape.answer else "<BLANKLINE>", "", "\n".join(shown))

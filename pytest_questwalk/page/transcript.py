@@ -1,21 +1,21 @@
 """Reads a shell block as what is typed and what is printed."""
 
-import re
 lazy import html
 
 from pytest_questwalk.languages import shell_syntax
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.prompts import REMARK, Prompt
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
-CONTINUATION = re.compile(r"[ \t]*+[a-z]{0,9}+>(?: |$)")
+CONTINUATION = pattern(r"[ \t]*+[a-z]{0,9}+>(?: |$)")
 MAX_LINES_PAST_A_PROMPT = 100
 PRINTS_A_FILE = frozenset({"cat", "head", "tail"})
 # Termynal, the animated terminal of many MkDocs sites: colours, a progress bar, and a question with its answer.
-COLOUR_TAG = re.compile(r"</?(?:font|span)(?: [^<>]{0,200}+)?>|</?[biu](?: style=[^<>]{0,200}+)?>")
-COLOURED = re.compile(r"<(?:font color|span style)=")
-PROGRESS = re.compile(r"-{2,}+> 100%$")
-QUESTION = re.compile(r"# ([^$]{1,200}+)\$ ?")
+COLOUR_TAG = pattern(r"</?(?:font|span)(?: [^<>]{0,200}+)?>|</?[biu](?: style=[^<>]{0,200}+)?>")
+COLOURED = pattern(r"<(?:font color|span style)=")
+PROGRESS = pattern(r"-{2,}+> 100%$")
+QUESTION = pattern(r"# ([^$]{1,200}+)\$ ?")
 
 
 def commands(text: str, first_line: int) -> list[PlannedCommand]:

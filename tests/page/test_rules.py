@@ -51,6 +51,10 @@ PAGES = [
     ),
     (fence("console", "$ python3\nPython 3\n>>> 1\n1"), "run session opener=python3"),
     (fence('text title="go.mod"', "module a"), "save go.mod titled-file merges"),
+    (fence('py title="a.py"', "x = 1"), "run a.py titled-file"),
+    (fence('py title="a.py"', "x = 1") + LS, "save a.py titled-file merges\nrun shell"),
+    ("See `a.js`:\n\n" + fence("js", "app.go()") + LS, "run example\nrun shell"),
+    ("Create `a.sh`:\n\n" + SCRIPT + fence("bash", "a.sh"), "save a.sh named-in-sentence whole\nrun shell"),
     (fence('js title="vi.spyOn"', "f()"), "run example"),
     (
         fence('py title="a.py"', "import os") + fence('py title="a.py"', "print(os.sep)"),

@@ -69,6 +69,11 @@ def test_a_prompt_is_known_by_its_shape(prompt, commands):
         ("pycon", ">>> for a in b:\n...     print(a)\n  1", [("for a in b:\n    print(a)", "  1")]),
         ("python", "import os\n\n>>> os.sep\n'/'", [("import os", None), ("os.sep", "'/'")]),
         ("python", "In [1]: 1 + 1\nOut[1]: 2", [("1 + 1", "2")]),
+        (
+            "js",
+            "> const f =\n  () => 1\nundefined\n> [1]\n  .map(f)\n=> [1]",
+            [("const f =\n  () => 1", None), ("[1]\n  .map(f)", "[1]")],
+        ),
         ("ruby", "irb(main):001> 1 + 1\n=> 2", [("1 + 1", "2")]),
         ("sql", "sqlite> select\n   ...> 1;\n1", [("select\n1;", "1")]),
         (
@@ -105,6 +110,7 @@ def test_marks_on_single_commands():
         ("python", "print('a # => b')", None),
         ("python", "def f():\n    print(1)  # => 1", None),
         ("js", "f() // [!code ++]", None),
+        ("ts", "f() // => { a: number }", None),
         ("bash", "ls # 2", None),
     ],
 )

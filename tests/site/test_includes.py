@@ -118,7 +118,7 @@ def test_a_templates_own_include_stays_text(project):
 
 def test_includes_that_multiply_are_refused(project):
     for level in range(7):
-        project.write(f"docs/{level}.md", 9 * f"{{{{#include {level + 1}.md}}}}\n\n" + 9000 * "a")
+        project.write(f"docs/{level}.md", 9 * f"{{{{#include {level + 1}.md}}}}\n\n" + 900_000 * "a")
     with pytest.raises(QuestwalkError, match="limit of 16 MiB"):
         plan(project, "a.md", "{{#include 0.md}}\n")
 

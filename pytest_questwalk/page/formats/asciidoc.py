@@ -5,20 +5,21 @@ from pathlib import Path
 
 from pytest_questwalk.page.document import Box, Code, Comment, Document, Heading, Include, Prose
 from pytest_questwalk.page.formats import MAX_DEPTH, includes
+from pytest_questwalk.page.patterns import pattern
 
-HEADING = re.compile(r"(={1,6}+|#{1,6}+) ++(\S.*)")
-VERBATIM = re.compile(r"(?:-{4,}+|\.{4,}+|\+{4,}+|/{4,}+)$|```(?=[\w,+ -]*+$)")
-CONTAINER = re.compile(r"(?:={4,}+|\*{4,}+|_{4,}+|--|[|,:!]={3,}+)$")
-ATTRIBUTE_ENTRY = re.compile(r":(\w[\w-]*+):(?: ++(.*)|$)")
-REFERENCE = re.compile(r"(?<!\\)\{(\w[\w-]*+)\}")
-BLOCK_ATTRIBUTES = re.compile(r"\[(?:[\w.#%,\"{\[].*)?\]$")
-BLOCK_TITLE = re.compile(r"\.(\.?[^\s.].*)")
-ITEM = re.compile(r" *+(?:(\*{1,5}+|\.{1,5}+|-|\d++\.|<\d++>) ++(?=\S)|(?=(\S[^:]{0,200}+)::(?: |$)))")
-INCLUDE = re.compile(r"include::([^\[]++)\[(.*)\]$")
-CONDITIONAL = re.compile(r"(?:ifn?def|ifeval|endif)::")
-CALLOUTS = re.compile(r"(?: ?(?://|#|--|;;))?(?: ?<(?:\d++|\.)>){1,9}+$")
-SPAN = re.compile(r"`\+([^`]{1,300})\+`|(?<![\w*])\*([^\s*][^*]{0,300}+)\*(?![\w*])")
-ANTORA_FAMILY = re.compile(r"(example|partial|page)\$")
+HEADING = pattern(r"(={1,6}+|#{1,6}+) ++(\S.*)")
+VERBATIM = pattern(r"(?:-{4,}+|\.{4,}+|\+{4,}+|/{4,}+)$|```(?=[\w,+ -]*+$)")
+CONTAINER = pattern(r"(?:={4,}+|\*{4,}+|_{4,}+|--|[|,:!]={3,}+)$")
+ATTRIBUTE_ENTRY = pattern(r":(\w[\w-]*+):(?: ++(.*)|$)")
+REFERENCE = pattern(r"(?<!\\)\{(\w[\w-]*+)\}")
+BLOCK_ATTRIBUTES = pattern(r"\[(?:[\w.#%,\"{\[].*)?\]$")
+BLOCK_TITLE = pattern(r"\.(\.?[^\s.].*)")
+ITEM = pattern(r" *+(?:(\*{1,5}+|\.{1,5}+|-|\d++\.|<\d++>) ++(?=\S)|(?=(\S[^:]{0,200}+)::(?: |$)))")
+INCLUDE = pattern(r"include::([^\[]++)\[(.*)\]$")
+CONDITIONAL = pattern(r"(?:ifn?def|ifeval|endif)::")
+CALLOUTS = pattern(r"(?: ?(?://|#|--|;;))?(?: ?<(?:\d++|\.)>){1,9}+$")
+SPAN = pattern(r"`\+([^`]{1,300})\+`|(?<![\w*])\*([^\s*][^*]{0,300}+)\*(?![\w*])")
+ANTORA_FAMILY = pattern(r"(example|partial|page)\$")
 MAX_ATTRIBUTE = 1000
 
 

@@ -4,10 +4,11 @@ import re
 
 from pytest_questwalk.page.document import Code, Flag
 from pytest_questwalk.page.formats import includes
+from pytest_questwalk.page.patterns import pattern
 
-LANGUAGE = re.compile(r"[{:\s]*+\.?(?:language-|lang-)?([\w+#-]*+)(?!=)")
-VALUE = re.compile(r"""(?<![\w-])([\w-]++) ?= ?(?:"([^"]*+)"|'([^']*+)'|([^\s}]++))""")
-BARE_TITLE = re.compile(r"\w++(?:\{[\d,-]*+\})?(?::(\S++)| ++\[([^\[\]]++)\]| ++([^\s=]++)$)")
+LANGUAGE = pattern(r"[{:\s]*+\.?(?:language-|lang-)?([\w+#-]*+)(?!=)")
+VALUE = pattern(r"""(?<![\w-])([\w-]++) ?= ?(?:"([^"]*+)"|'([^']*+)'|([^\s}]++))""")
+BARE_TITLE = pattern(r"\w++(?:\{[\d,-]*+\})?(?::(\S++)| ++\[([^\[\]]++)\]| ++([^\s=]++)$)")
 TITLE_KEYS = ("title", "filename", "file", "name", "caption")
 # rustdoc and mdBook, pytest-markdown-docs, pytest-examples, Deno.
 FLAGS: dict[str, Flag] = {

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import pyromark
 
 from pytest_questwalk.page.document import Code, Comment, Heading, Node, Prose
+from pytest_questwalk.page.patterns import pattern
 
 OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS
-COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+COMMENT = pattern(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 INLINE_TAGS = frozenset({"Emphasis", "Link", "Image", "Strikethrough"})
 
 

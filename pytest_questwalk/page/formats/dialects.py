@@ -5,33 +5,30 @@ from dataclasses import dataclass, field
 
 from pytest_questwalk.page.document import Box, Code, Include
 from pytest_questwalk.page.formats import MAX_DEPTH, includes
+from pytest_questwalk.page.patterns import pattern
 lazy from pytest_questwalk.page.formats import sphinx
 
-LIQUID_RAW = re.compile(r"\{%-?[ \t]*+(?:end)?raw[ \t]*+-?%\}")
-HIGHLIGHT = re.compile(
-    r"\{(?:%-?|\{<) *+(?:highlight ++(\w++)[^%>\n]{0,200}+|(?:end|/ ?)highlight *+-?)(?:%|>\})\} *+$"
-)
-FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(`{3,}+(?=[^`]*+$)|~{3,}+)(.*)")
+LIQUID_RAW = pattern(r"\{%-?[ \t]*+(?:end)?raw[ \t]*+-?%\}")
+HIGHLIGHT = pattern(r"\{(?:%-?|\{<) *+(?:highlight ++(\w++)[^%>\n]{0,200}+|(?:end|/ ?)highlight *+-?)(?:%|>\})\} *+$")
+FENCE = pattern(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(`{3,}+(?=[^`]*+$)|~{3,}+)(.*)")
 OUR_FENCE = "~~~~~~"
-INDENTED_BOX = re.compile(r"( *+)(?:!!!|\?\?\?\+?|===[+!]?) ++([\w\"].*)")
-FENCED_BOX = re.compile(r"[ \t]*+([:/])\1{2,}+(.*)")
+INDENTED_BOX = pattern(r"( *+)(?:!!!|\?\?\?\+?|===[+!]?) ++([\w\"].*)")
+FENCED_BOX = pattern(r"[ \t]*+([:/])\1{2,}+(.*)")
 BOX_NAMES = r"(?i:details|div|section|aside|tabs?|tabpane|steps?|note|callout|hint|codegroup)(?![\w-])|[A-Z][\w.]*+"
-TAG = re.compile(
-    rf"(?:<|\{{\{{[<%] *+|\{{%-? *+)(/ ?|end)?({BOX_NAMES})((?:[^<>%]|=>){{0,500}}+)(?:>\}}\}}|%\}}\}}?|>)"
-)
-TAG_LABEL = re.compile(r"""\b(?:label|title|header|name|value(?!.*\blabel=))=["']([^"']*+)""")
-SUMMARY = re.compile(r"<summary[^<>]{0,200}+>(.{0,500}?)</summary>", re.IGNORECASE)
-QUOTES = re.compile(r"(?:[ \t]*+>)*+")
-KRAMDOWN = re.compile(r"[ \t]*+\{:[ \t]*+([.\w][^{}]*+)\}[ \t]*+$")
-FILE_LABEL = re.compile(r"\{% *+filename *+%\}([^{}]*+)\{% *+endfilename *+%\}")
+TAG = pattern(rf"(?:<|\{{\{{[<%] *+|\{{%-? *+)(/ ?|end)?({BOX_NAMES})((?:[^<>%]|=>){{0,500}}+)(?:>\}}\}}|%\}}\}}?|>)")
+TAG_LABEL = pattern(r"""\b(?:label|title|header|name|value(?!.*\blabel=))=["']([^"']*+)""")
+SUMMARY = pattern(r"<summary[^<>]{0,200}+>(.{0,500}?)</summary>", re.IGNORECASE)
+QUOTES = pattern(r"(?:[ \t]*+>)*+")
+KRAMDOWN = pattern(r"[ \t]*+\{:[ \t]*+([.\w][^{}]*+)\}[ \t]*+$")
+FILE_LABEL = pattern(r"\{% *+filename *+%\}([^{}]*+)\{% *+endfilename *+%\}")
 # How each generator opens and closes a comment on lines of its own.
 COMMENTS = (
-    (re.compile(r"\{ ?/\*"), re.compile(r"\*/ ?\}")),
-    (re.compile(r"\{%-? *+comment *+-?%\}"), re.compile(r"\{%-? *+endcomment *+-?%\}")),
-    (re.compile(r"%(?= *+(?i:questwalk))"), re.compile("$")),
-    (re.compile(r"\[[^\[\]]*+\]: (?:#|<>) [(\"]"), re.compile(r"[)\"] *+$")),
+    (pattern(r"\{ ?/\*"), pattern(r"\*/ ?\}")),
+    (pattern(r"\{%-? *+comment *+-?%\}"), pattern(r"\{%-? *+endcomment *+-?%\}")),
+    (pattern(r"%(?= *+(?i:questwalk))"), pattern("$")),
+    (pattern(r"\[[^\[\]]*+\]: (?:#|<>) [(\"]"), pattern(r"[)\"] *+$")),
 )
-ANY_DIALECT = re.compile(r"[<{%]|!!!|\?\?\?|===|:::|///|\]: #")
+ANY_DIALECT = pattern(r"[<{%]|!!!|\?\?\?|===|:::|///|\]: #")
 
 
 @dataclass(slots=True)

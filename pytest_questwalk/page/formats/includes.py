@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pytest_questwalk.page.document import Code, Include
+from pytest_questwalk.page.patterns import pattern
 
-SIGNS = re.compile(r"\{\{#|\{[%!*]|\{\{[<%]|8<-|<<< |@include:")
+SIGNS = pattern(r"\{\{#|\{[%!*]|\{\{[<%]|8<-|<<< |@include:")
 """One of these is in every include line."""
 MAX_LINE = 500
 FROM_THE_ROOT = ("", "docs")
-RANGE = re.compile(r"(\d{0,9}+)(?:(\.\.|[-:])(-?\d{0,9}+))?")
+RANGE = pattern(r"(\d{0,9}+)(?:(\.\.|[-:])(-?\d{0,9}+))?")
 
 
 def ranges(text: str) -> tuple[tuple[int, int | None], ...]:

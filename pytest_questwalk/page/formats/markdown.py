@@ -8,9 +8,10 @@ from pytest_questwalk import frontmatter
 from pytest_questwalk.page.document import Box, Code, Document, Node
 from pytest_questwalk.page.formats import attributes, commonmark, dialects, includes
 from pytest_questwalk.page.formats.commonmark import Fence
+from pytest_questwalk.page.patterns import pattern
 lazy from pytest_questwalk.page.formats import rst, sphinx
 
-MYST_DIRECTIVE = re.compile(r"\{([a-zA-Z][\w:-]*+)\}(.*)")
+MYST_DIRECTIVE = pattern(r"\{([a-zA-Z][\w:-]*+)\}(.*)")
 # Quarto and R Markdown write a cell's language as MyST writes a directive.
 CELL_LANGUAGES = frozenset({"python", "bash", "sh", "r", "sql", "julia"})
 HOLDS_MARKDOWN = frozenset({"markdown", "md", "mdx", "text", "txt", "plaintext", "liquid", "html", ""})

@@ -11,10 +11,11 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import convert
 from pytest_questwalk.page.document import Code, Document, Flag, Heading, Include, Origin
 from pytest_questwalk.page.formats import markdown
+from pytest_questwalk.page.patterns import pattern
 
-STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"( *+:)?')
-MAGIC = re.compile(r"^([ \t]*+)(?:[%!][a-zA-Z.~/].*|\w++ = [%!]\w.*|[\w.]++\?\??)$", re.MULTILINE)
-SHELL_LINE = re.compile(r"!|%(?=(?:pip|cd|ls|cat|mkdir|pwd)\b)")
+STRING = pattern(r'"(?:[^"\\]++|\\.)*+"( *+:)?')
+MAGIC = pattern(r"^([ \t]*+)(?:[%!][a-zA-Z.~/].*|\w++ = [%!]\w.*|[\w.]++\?\??)$", re.MULTILINE)
+SHELL_LINE = pattern(r"!|%(?=(?:pip|cd|ls|cat|mkdir|pwd)\b)")
 TAG_FLAGS: dict[str, Flag] = {
     "raises-exception": "raises",
     "skip-execution": "skip",

@@ -16,12 +16,13 @@ from docutils.parsers.rst import states
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.page.document import Code, Comment, Document, Heading, Prose
 from pytest_questwalk.page.formats import MAX_DEPTH, sphinx
+from pytest_questwalk.page.patterns import pattern
 
-EXPLICIT = re.compile(r"(?: *+(?:[-*+]|\d++\.|#\.) (?= *+\S))*+ *+\.\. ++(?=\S)")
-LINE_MARK = re.compile("\ue000(\\d++)\ue000")
-DIRECTIVE = re.compile(r"(\w[\w.:+-]{0,80}?) ?::(?: (.*)|$)")
-ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++$")
-INLINE = re.compile(r"``(.{1,300}?)``|(?::([\w:.+-]{1,30}):)?`([^`]{1,300}+)`_{0,2}", re.DOTALL)
+EXPLICIT = pattern(r"(?: *+(?:[-*+]|\d++\.|#\.) (?= *+\S))*+ *+\.\. ++(?=\S)")
+LINE_MARK = pattern("\ue000(\\d++)\ue000")
+DIRECTIVE = pattern(r"(\w[\w.:+-]{0,80}?) ?::(?: (.*)|$)")
+ADORNMENT = pattern(r"([!-/:-@\[-`{-~])\1++$")
+INLINE = pattern(r"``(.{1,300}?)``|(?::([\w:.+-]{1,30}):)?`([^`]{1,300}+)`_{0,2}", re.DOTALL)
 CODE_ROLES = frozenset({"file", "samp", "command", "code", "program", "download"})
 PIECE_ROWS = 300
 """docutils copies the rest of its input at each list and directive, so it gets a long page in pieces."""

@@ -1,10 +1,10 @@
 """Sphinx's directives, which reStructuredText and MyST spell differently but mean alike."""
 
-import re
 from typing import NamedTuple
 
 from pytest_questwalk.page.document import Box, Code, Flag, Include, Role
 from pytest_questwalk.page.formats import includes
+from pytest_questwalk.page.patterns import pattern
 
 CODE_ROLES: dict[str, Role] = {
     "code": "",
@@ -26,7 +26,7 @@ TABS = frozenset({"tab", "tab-item", "group-tab", "code-tab"})
 NOT_TEXT = frozenset(
     {"toctree", "raw", "math", "testcleanup", "graphviz", "mermaid", "csv-table", "autosummary", "parsed-literal"}
 )
-OPTION = re.compile(r":([\w-]++):(?: (.*)|$)")
+OPTION = pattern(r":([\w-]++):(?: (.*)|$)")
 DOCTEST_FLAGS: dict[str, Flag] = {"+SKIP": "skip", "+IGNORE_RESULT": "inexact", "+NUMBER": "inexact"}
 
 

@@ -7,25 +7,26 @@ from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
 from pytest_questwalk.page import vocabulary
 from pytest_questwalk.page.blocks import Page, rule_name
 from pytest_questwalk.page.names import basename, files_in_prose, is_file_name, names_in
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase
 from pytest_questwalk.page.rules import failures, systems
 from pytest_questwalk.page.steps import HandWork, PlannedCommand, Promise
 
-BLANK = re.compile(
+BLANK = pattern(
     r"(?<![<\w])<[A-Za-z@][\w .:/|@-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
     r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…)(?!\S)"
 )
-BRACKETED = re.compile(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
-OPTIONAL_PART = re.compile(
+BRACKETED = pattern(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
+OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
-LEFT_OUT = re.compile(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
-KEY = re.compile(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>", re.IGNORECASE)
+LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
+HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w++\^|sudo !!")
+KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>", re.IGNORECASE)
+POWERSHELL_COMMAND = pattern(r"[A-Z][a-z]++-[A-Z]\w++")
 USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})
-PROGRAM_NAME = re.compile(
-    r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A
-)
-EXERCISE_BLANK = re.compile(r"(?<!\S)(?:_{3,}+|\?{3,}+)(?!\S)")
+PROGRAM_NAME = pattern(r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A)
+EXERCISE_BLANK = pattern(r"(?<!\S)(?:_{3,}+|\?{3,}+)(?!\S)")
 ASKS_FOR_ANSWER = Phrase(r"(?:answer|solution|code|command)s? here")
 HAND_EDIT = Phrase(
     r"^\W*(?:\d\W+)?(?:(?:now|then|next|and) )?(?:edit|modify|resolve|fix|paste|work on)",
@@ -44,7 +45,7 @@ def other_systems_program(command: PlannedCommand, shell: Statement) -> None:
     program = next(iter(shell.programs), "")
     if program in vocabulary.OTHER_SYSTEM_PROGRAMS or program in vocabulary.OTHER_LINUX_PROGRAMS:
         command.skip = f"{program} is for another system"
-    elif re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", program) or shell.text.startswith("$env:"):
+    elif POWERSHELL_COMMAND.fullmatch(program) or shell.text.startswith("$env:"):
         command.skip = "a PowerShell command"
     elif "\\" in shell.text and re.search(r"^[\w.]++\\[A-Za-z]++\\|\b[A-Z]:\\\w", shell.bare):
         command.skip = "a Windows path"
@@ -67,20 +68,20 @@ def opening_line(command: PlannedCommand, shell: Statement) -> None:
 
 def usage(command: PlannedCommand, shell: Statement) -> None:
     """A synopsis, with its optional parts in brackets or its body left out."""
-    has_parts = "[" in shell.bare and USES_BRACKETS.isdisjoint(shell.programs) and OPTIONAL_PART.search(shell.bare)
+    has_parts = _has_idle_brackets(shell) and OPTIONAL_PART.search(shell.bare)
     if has_parts or LEFT_OUT.search(shell.bare):
         command.skip = "shows a command's form"
 
 
 def key_press(command: PlannedCommand, shell: Statement) -> None:
     """A line that shows what a key does, such as `git ch<TAB>`."""
-    if KEY.search(shell.bare):
+    if "<" in shell.bare and KEY.search(shell.bare):
         command.skip = "shows what a key does"
 
 
 def placeholder(command: PlannedCommand, shell: Statement) -> None:
     """Only blanks that the shell would misread. Names like `your-file` are tried."""
-    if blank := BLANK.search(shell.bare) or (USES_BRACKETS.isdisjoint(shell.programs) and BRACKETED.search(shell.bare)):
+    if blank := BLANK.search(shell.bare) or (_has_idle_brackets(shell) and BRACKETED.search(shell.bare)):
         command.needs, command.stuck = blank[0], f"{blank[0]} is for the reader to fill in"
 
 
@@ -106,7 +107,7 @@ def needs_a_person(command: PlannedCommand, shell: Statement) -> None:
     """A shortcut into the reader's history, or a command that opens an editor."""
     call = unwrapped(shell.calls[0]) if shell.calls else []
     rebases = call[:2] == ["git", "rebase"] and ("-i" in call or "--interactive" in call)
-    if re.match(r"![!$\w-]|\^\w++\^|sudo !!", shell.bare) or " !$" in shell.bare:
+    if HISTORY_SHORTCUT.match(shell.bare) or " !$" in shell.bare:
         command.skip = "a shortcut into the reader's own history"
     elif rebases or call[:2] == ["crontab", "-e"] or call == ["visudo"]:
         command.stuck = "a hand edit in the editor that it opens"
@@ -114,8 +115,8 @@ def needs_a_person(command: PlannedCommand, shell: Statement) -> None:
 
 def endless(command: PlannedCommand, shell: Statement) -> None:
     """It runs until Ctrl-C."""
-    loops = re.match(r"while (?:true|:)", shell.bare) and not re.search(r"\b(?:break|exit|return)\b", shell.bare)
-    follows = shell.programs == ["yes"] or any(map(_follows, map(unwrapped, shell.calls)))
+    loops = shell.bare.startswith(("while true", "while :")) and not re.search(r"\b(?:break|exit|return)\b", shell.bare)
+    follows = (len(shell.calls) == 1 and shell.calls[0][0] == "yes") or any(map(_follows, map(unwrapped, shell.calls)))
     command.endless |= bool(follows or loops) and not shell.bare.endswith("&")
 
 
@@ -169,6 +170,10 @@ def _apply_rules(command: PlannedCommand, shell: Statement) -> None:
             return
 
 
+def _has_idle_brackets(shell: Statement) -> bool:
+    return "[" in shell.bare and USES_BRACKETS.isdisjoint(shell.programs)
+
+
 def _follows(call: list[str]) -> bool:
     if {"tail", "journalctl", "logs"}.intersection(call[:3]):
         return any(re.fullmatch(r"-\w{0,9}[fF]|--follow", word) for word in call)
@@ -178,7 +183,7 @@ def _follows(call: list[str]) -> bool:
 def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     """Output, prose or a file's lines among the commands. What is a slip away from a command is tried."""
     first, second, *rest = [*shell.text.split(None, 5), "", ""]
-    if re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
+    if first.endswith(":") and re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
         return True
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
@@ -187,7 +192,7 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     if PROGRAM_NAME.fullmatch(first):
         is_listed = not second and "/" not in first and is_file_name(first) and not _is_script(first, page)
         return after_output or is_listed
-    if re.fullmatch(r"[A-Z][a-z]++-[A-Z]\w++", first) or "\\" in first or first.startswith(("!", "^")):
+    if POWERSHELL_COMMAND.fullmatch(first) or "\\" in first or first.startswith(("!", "^")):
         return False
     is_sentence = shell.text.endswith((".", ":", "!")) or (len(rest) > 4 and " -" not in shell.text)
     slip = _is_scrambled_program(first) or (

@@ -25,9 +25,15 @@ def session(block: Block) -> PlannedStep | None:
             block.page.openers["python"] = block.commands[0].text
     if not shape or not (entries := sessions.entries(block.lines[start:], block.code.first + start, shape)):
         return None
+    language = languages.by_label(shape.language) if shape.language != "python" else None
+    for entry in entries:
+        if language and not entry.skip and not language.can_try(entry.text):
+            entry.rule, entry.skip = "fragment", "it cannot run by itself"
     step = block.step("run", "a session at the interpreter's prompt", commands=entries)
     step.language = "pycon" if shape.language == "python" else shape.language
     step.echo, step.opener = shape.language != "python", _opener(block, shape.language, at_prompt=True)
+    if all(entry.skip for entry in entries):
+        step.action, step.reason = "none", entries[0].skip
     return step
 
 

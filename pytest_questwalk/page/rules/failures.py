@@ -4,6 +4,7 @@ import re
 
 from pytest_questwalk.languages.shell_syntax import Statement
 from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 
 STATES_FAILURE = Phrase(
@@ -20,7 +21,7 @@ STATES_FAILURE = Phrase(
     r"(?:watch|see) (?:it|them) (?:fail|go red)",
 )
 HEDGE = Phrase(r"if(?! we| you (?:try|run))", "unless", "without", "otherwise|, or", "may", "might", "to (?:avoid|fix)")
-REMARKS_FAILURE = re.compile(
+REMARKS_FAILURE = pattern(
     r"(?:^|[-—→>(:] ?)(?:error|fatal|fail(?:s|ed|ure)?|conflict|refused|rejected|❌|✗|false|no (?:match|output))"
     r"(?!\w| handl)|permission denied|not found|no such file",
     re.IGNORECASE | re.MULTILINE,

@@ -218,7 +218,9 @@ def _listing(block: Block, path: str, reason: str) -> PlannedStep:
         return structs.replace(step, path=path, content=block.text, loosely_placed=True)
     step = save(block, path, reason)
     step.loosely_placed, step.merges = not asked, not _is_script(block)
-    step.whole = _is_script(block) or (asked and (basename(path) in block.lead or listings.is_run_as_it_is(block, path)))
+    step.whole = _is_script(block) or (
+        asked and (basename(path) in block.lead or listings.is_run_as_it_is(block, path))
+    )
     if path.endswith(".json") and listings.path_comment(block) and not listings.is_read_later(block, path):
         step.content = "\n" + step.content.partition("\n")[2]  # the label is the site's, not the file's
     if not asked and path.endswith((".json", ".jsonc")) and not re.search(r"(?m)^[{\[]", step.content):

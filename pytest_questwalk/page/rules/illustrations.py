@@ -4,6 +4,7 @@ import re
 
 from pytest_questwalk.page import listings
 from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import failures, files
 from pytest_questwalk.page.steps import PlannedStep
@@ -24,18 +25,18 @@ WARNS_OFF = Phrase(
     r"(?:this|following)(?: \w+)? is (?:incorrect|invalid|not valid|wrong)",
 )
 SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,30}$")
-FORM_WORDS = re.compile(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
-COMMENT = re.compile(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
-BLANK = re.compile(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
-CI_ONLY = re.compile(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
+FORM_WORDS = pattern(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
+COMMENT = pattern(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
+BLANK = pattern(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
+CI_ONLY = pattern(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
 PROGRAMS = KNOWN_TOOLS - {"at", "[", "."} | {"if", "while", "until"}
-STARTS_A_COMMAND = re.compile(
+STARTS_A_COMMAND = pattern(
     r"\w++\+?=|\w++ = \(|\w++\[\w++\] ?=|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S"
     r"|[\w$\"/]\S*+ .*(?:\$[({\w]|<<|(?<= )--?[a-z])"
 )
-NO_COMMAND = re.compile(r"[|;+>{\[\]`'\"]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
-BRANCH = re.compile(r"^[ │|]*+(?:[├└]─|[|`+\\]-- )", re.MULTILINE)
-CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+NO_COMMAND = pattern(r"[|;+>{\[\]`'\"]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
+BRANCH = pattern(r"^[ │|]*+(?:[├└]─|[|`+\\]-- )", re.MULTILINE)
+CONFLICT_MARKER = pattern(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 MAX_LINE = 300
 
 

@@ -1,9 +1,9 @@
 """Blocks that show what the step before prints. They are part of that step, not steps of their own."""
 
-import re
 from typing import Literal
 
 from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import commands
 from pytest_questwalk.page.steps import PlannedStep, Promise
@@ -31,7 +31,7 @@ SAYS_SAMPLE = Phrase(
 )
 SAYS_VARIES = Phrase("var(?:y|ies)", "differs?", "(?:be|look|slightly) different")
 ASKS_FOR_WORK = Phrase("type|paste|enter|run", "save|create|add|write|put")
-ASSIGNS_A_CALL = re.compile(r"\w++ = [\w.]++\(")
+ASSIGNS_A_CALL = pattern(r"\w++ = [\w.]++\(")
 DATA_LABELS = frozenset({"json", "yaml", "diff", "csv", "http", "xml", "html"})
 NEAR_THE_END = 7
 """A sentence introduces output only if it says so in its first word, or in this many last ones."""
@@ -78,6 +78,8 @@ def _strength(block: Block, step: PlannedStep) -> Literal["firm", "likely", "sam
         return "firm" if step.action == "run" else None
     if block.directives.keys() - {"compare"} or block.setups or len(block.between) > 2 or block.prompt or block.session:
         return None
+    if block.is_shell and _starts_as_a_command(block):
+        return None
     if block.new_section and not (SAYS_OUTPUT.found_in(block.heading) and len(block.heading.split()) <= 3):
         return None
     label = block.sentence if block.near else block.heading * block.new_section
@@ -90,15 +92,19 @@ def _strength(block: Block, step: PlannedStep) -> Literal["firm", "likely", "sam
     return "firm" if says or (_is_marked(block) and not block.between) else "likely"
 
 
+def _starts_as_a_command(block: Block) -> bool:
+    first_word = next(iter(block.text.split(None, 1)), "")
+    return first_word in KNOWN_TOOLS or first_word.startswith(("./", "#"))
+
+
 def _could_be_output(block: Block, step: PlannedStep, says: bool) -> bool:
     if _is_marked(block):
         return says or not block.between or block.sentence.endswith(":")
     if not (step.commands or step.action == "save") or block.code.title or block.new_tab:
         return False
-    first_word = next(iter(block.text.split(None, 1)), "")
-    typed = first_word in KNOWN_TOOLS or first_word.startswith(("./", "#"))
+    typed = _starts_as_a_command(block)
     if block.is_shell:
-        return says and len(block.sentence.split()) <= 6 and not typed and "=" not in first_word
+        return says and len(block.sentence.split()) <= 6 and "=" not in block.text.partition(" ")[0]
     if block.is_plain and not ASSIGNS_A_CALL.match(block.text):
         return (says and not (typed and len(block.sentence.split()) > 6)) or (not block.between and not typed)
     return says and block.label in DATA_LABELS and len(block.sentence) < 80

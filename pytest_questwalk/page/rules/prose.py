@@ -9,14 +9,17 @@ from pytest_questwalk.page import transcript
 from pytest_questwalk.page.blocks import MAX_LEAD, Block
 from pytest_questwalk.page.document import Prose
 from pytest_questwalk.page.names import CODE_SPAN, basename, files_in_prose, names_in
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import commands, systems
 from pytest_questwalk.page.steps import HandWork, PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
 NEARBY_LINES = 15
-RUNS_A_FILE = re.compile(r"(?:chmod \S+|python3?|bash|sh|node|ruby|source) (\S+)|(\.{0,2}/\S+)")
-SETS_UP = re.compile(r"(?:mkdir|cd|touch|export|source|chmod) \S|git init\b|python3? -m venv \S|npm init -y")
+MAX_REPEAT = 10_000
+"""How far into the next block we look for a command that a sentence gives."""
+RUNS_A_FILE = pattern(r"(?:chmod \S+|python3?|bash|sh|node|ruby|source) (\S+)|(\.{0,2}/\S+)")
+SETS_UP = pattern(r"(?:mkdir|cd|touch|export|source|chmod) \S|git init\b|python3? -m venv \S|npm init -y")
 TELLS = Phrase("run|type|execute|enter", "make|mark", "with|using", "then|first", "start|try|test")
 ORDERS = Phrase(r"^\W*(?:(?:now|then|first|next|finally|also),? ){0,2}(?:run|type|execute|enter|create|make|go|move)")
 HEDGES = Phrase("if|when", "could|would|might", "never|not|don't|instead", r"optional\w*|later|or", r"example|e\.g")
@@ -44,7 +47,7 @@ def inline_steps(prose: Prose, block: Block) -> Iterator[PlannedStep]:
         if step := _saved_again(sentence, prose, block):
             yield step
         for span in CODE_SPAN.findall(sentence):
-            if span not in block.text and (step := _inline_command(span, sentence, prose, block)):
+            if span not in block.text[:MAX_REPEAT] and (step := _inline_command(span, sentence, prose, block)):
                 yield step
 
 
@@ -56,7 +59,9 @@ def hand_work(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWor
     for sentence in found[: -1 if introduces else None]:
         spans = CODE_SPAN.findall(sentence)
         given = [
-            span for span in spans if " " in span and span.partition(" ")[0] in KNOWN_TOOLS and span not in block.text
+            span
+            for span in spans
+            if " " in span and span.partition(" ")[0] in KNOWN_TOOLS and span not in block.text[:MAX_REPEAT]
         ]
         asked = _asks_for_work(sentence)
         if asked or (given and ORDERS.found_in(sentence)):

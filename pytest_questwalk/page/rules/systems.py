@@ -4,18 +4,19 @@ import re
 
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.page import prompts
-from pytest_questwalk.page.blocks import Block, Section
+from pytest_questwalk.page.blocks import Block, Page, Section
 from pytest_questwalk.page.names import is_file_name
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import OTHER_SHELL_LABELS
 
-OURS = re.compile(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )(?<!void )linux|ubuntu|debian|unix|posix|apt|bash)\b", re.I)
-OTHER = re.compile(
+OURS = pattern(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )(?<!void )linux|ubuntu|debian|unix|posix|apt|bash)\b", re.I)
+OTHER = pattern(
     r"\b(?:(?i:mac ?os|os ?x|homebrew|powershell|fedora|centos|rhel|red ?hat|opensuse|alpine|amazon linux|freebsd"
     r"|gentoo|nixos|void linux)|Macs?|Arch|BSD(?!-)|WSL2?|Windows|^mac$|^win(?:dows)?$)\b"
 )
-BEFORE_A_SYSTEM = re.compile(r"(?:\b(?:on|for|in|using|with|under|via|from|use|have) (?:a |the )?|[(:—–-] ?)$", re.I)
+BEFORE_A_SYSTEM = pattern(r"(?:\b(?:on|for|in|using|with|under|via|from|use|have) (?:a |the )?|[(:—–-] ?)$", re.I)
 AFTER_A_SYSTEM = Phrase(
     r"^\W*$",
     r"^ ?[(/,:&+—–\d-]",
@@ -33,12 +34,12 @@ DONE_ONCE = words(
     "cd mkdir mv cp rm ln source . tar unzip curl wget install add remove delete init new create clone venv insert "
     "commit checkout switch branch tag merge rebase reset restore revert stash apply push pull"
 )
-CLAUSE_END = re.compile(r"[.;:—–](?!\w)|,(?! (?:[A-Z]|or |and ))")
+CLAUSE_END = pattern(r"[.;:—–](?!\w)|,(?! (?:[A-Z]|or |and ))")
 
 
 def addressed_system(text: str) -> str:
     """The other system that a label, comment or sentence is for. One that it merely mentions does not count."""
-    if not OTHER.search(text):
+    if not text or not OTHER.search(text):
         return ""
     clauses = [clause for part in CLAUSE_END.split(text) if (clause := part.strip(" *_")[:200])]
     for clause in clauses[-1:] + clauses[:1]:
@@ -73,7 +74,7 @@ def section_not_taken(block: Block) -> PlannedStep | None:
     """A heading, tab or box for another system, or a second way to do the same. A second example is still tried."""
     for section in sorted((*block.sections, *block.boxes), key=lambda section: -section.line):
         if section.passed_over is None:
-            _choose_among(section.siblings, block.page.names_systems)
+            _choose_among(section.siblings, block.page)
         if section.passed_over and not ("another way" in section.passed_over and _is_example(block)):
             return _not_taken(block, section.passed_over)
         if OURS.search(section.title):
@@ -84,7 +85,7 @@ def section_not_taken(block: Block) -> PlannedStep | None:
 def lead_in_not_taken(block: Block) -> PlannedStep | None:
     """The words before the block give it to another system, or offer it in place of the step before."""
     labels = [prose.text[:200] for prose in (*block.near[-3:-1], *block.parents) if len(prose.text.split(None, 6)) <= 5]
-    for text in (block.code.title, block.sentence, sentences(block.lead)[0], *reversed(labels)):
+    for text in dict.fromkeys((block.code.title, block.sentence, sentences(block.lead)[0], *reversed(labels))):
         if system := addressed_system(text):
             return _not_taken(block, f"for {system}")
         if OURS.search(text):
@@ -156,15 +157,16 @@ def _comment_reason(comments: list[str], may_be_alternative: bool) -> str:
     return "another way to do the same" if may_be_alternative and LATER_OPTION.found_in(comments[-1]) else ""
 
 
-def _choose_among(siblings: list[Section], page_names_systems: bool) -> None:
+def _choose_among(siblings: list[Section], page: Page) -> None:
     ours = [section for section in siblings if OURS.search(section.title) and not OTHER.search(section.title)]
     ours = ours or [section for section in siblings if OURS.search(section.title)]
+    for_us = set(ours)
     by_system = bool(ours) and any(OTHER.search(section.title) for section in siblings)
     for section in siblings:
         title = section.title
-        named = (page_names_systems or section.is_tab or title != "Windows") and addressed_system(title)
+        named = (title != "Windows" or section.is_tab or page.names_systems) and addressed_system(title)
         is_place = by_system and len(title.split()) <= 7 and (OTHER.search(title) or ELSEWHERE.found_in(title))
-        other = named or (is_place and not (OURS.search(title) and section in ours[:50]))
+        other = named or (is_place and section not in for_us)
         section.passed_over = f"under “{title}”, which is for another system" if other else ""
     taken = next(iter(ours or [section for section in siblings if not section.passed_over]), None)
     for section in siblings:
