@@ -28,6 +28,7 @@ from pytest_questwalk.fleet.github.transport import GitHubError, Transport
 from pytest_questwalk.fleet.settings import FleetSettings
 from pytest_questwalk.fleet.text import has_command
 from pytest_questwalk.fleet.usage import report_usage
+from pytest_questwalk.fleet.writers.actions import ActionsWriter
 from pytest_questwalk.fleet.writers.issues import IssueWriter
 from pytest_questwalk.fleet.writers.pulls import PullWriter
 from pytest_questwalk.fleet.writers.write_gate import WriteGate
@@ -56,7 +57,7 @@ class Job:
 
     @cached_property
     def github(self) -> GitHub:
-        """For reading. Write through `issues` and `pulls`."""
+        """For reading. Write through `issues`, `pulls` and `actions`."""
         if self.repository:
             return self._connect(self.repository, environment.default_token())
         if not self.dry_run:
@@ -70,6 +71,10 @@ class Job:
     @property
     def pulls(self) -> PullWriter:
         return PullWriter(self.lane.name, self.github, self._pusher, self.gate, self._charge)
+
+    @property
+    def actions(self) -> ActionsWriter:
+        return ActionsWriter(self.lane.name, self.github, self.gate)
 
     @cached_property
     def _pusher(self) -> GitHub:

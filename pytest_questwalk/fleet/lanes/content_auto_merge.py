@@ -35,7 +35,7 @@ def run(job: Job) -> None:
         job.pulls.merge(pull)
     # A merge with the token of Actions raises no push event. It is always a sweep of all pull requests,
     # because a run that waits for its turn is dropped when the next one comes.
-    job.pulls.dispatch("pr-freshness")
+    job.actions.dispatch("pr-freshness")
 
 
 def _policy_of(job: Job, pull: Pull) -> MergePolicy:

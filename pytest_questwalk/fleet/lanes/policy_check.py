@@ -16,10 +16,10 @@ def run(job: Job) -> None:
     try:
         outcome = _judge(job, pull)
     except QuestwalkError:
-        job.pulls.set_status(pull, "error", "The check could not be made")
+        job.actions.set_status(pull.head.sha, "error", "The check could not be made")
         raise
     job.say(outcome)
-    job.pulls.set_status(pull, "failure" if job.failed else "success", outcome)
+    job.actions.set_status(pull.head.sha, "failure" if job.failed else "success", outcome)
 
 
 def _judge(job: Job, pull: Pull) -> str:

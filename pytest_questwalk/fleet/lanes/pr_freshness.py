@@ -42,7 +42,7 @@ def _refresh(job: Job, pull: Pull) -> str:
         job.pulls.update_branch(pull)
         return UPDATED
     if pull.mergeable_state != "dirty":
-        job.pulls.dispatch("content-auto-merge", pr=str(pull.number))  # in case its event was lost
+        job.actions.dispatch("content-auto-merge", pr=str(pull.number))  # in case its event was lost
         return DRIVEN
     why = "This pull request conflicts with the default branch, and a person has to resolve that."
     if "quest-walkthrough" in pull.label_names and pull.head.ref.startswith(REPORT_BRANCHES):

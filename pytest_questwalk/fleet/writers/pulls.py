@@ -3,10 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import quote
 
-from pytest_questwalk.actions import run_url
 from pytest_questwalk.ai.secrets import mask
 from pytest_questwalk.control.plan_file import TITLE_PREFIX
 from pytest_questwalk.control.policy import check_branch
@@ -25,7 +23,6 @@ from pytest_questwalk.guard.changes import EMPTY_DIFF
 from pytest_questwalk.markup import one_line
 
 PREVIEW_LINES = 200
-MAX_STATUS_LENGTH = 140
 MAY_NOT_OPEN = (
     "Set the secret AUTO_PR_GITHUB_TOKEN to a token that may open pull requests, or turn on"
     " Settings > Actions > General > Allow GitHub Actions to create and approve pull requests"
@@ -148,25 +145,6 @@ class PullWriter:
             if not self.github.pull(pull.number).merged_at:  # by another run, or by this one with the reply lost
                 raise
         self._delete_branch(pull.head.ref)
-
-    def dispatch(self, lane: str, **inputs: str) -> None:
-        """Start another lane's workflow, if the repository has it."""
-        if self.gate.opens(
-            self.github, " ".join(["start", lane, *(f"{key}={value}" for key, value in inputs.items())])
-        ):
-            fields = {"ref": self.github.repository.default_branch, "inputs": inputs}
-            try:
-                self.github.send("POST", f"/actions/workflows/{lane}.yml/dispatches", json=fields)
-            except GitHubError as error:
-                if error.status not in (404, 422):  # 422: it is disabled, or is not ours and takes no dispatch
-                    raise
-                self.gate.say(f"the workflow {lane}.yml is missing or disabled: {error}")
-
-    def set_status(self, pull: Pull, state: Literal["success", "failure", "error"], description: str) -> None:
-        """A check's result on the head commit. Checks run in a freeze too, so this alone passes no gate."""
-        fields = {"state": state, "context": self.lane, "description": one_line(description, MAX_STATUS_LENGTH)}
-        if not self.gate.dry_run:
-            self.github.send("POST", f"/statuses/{pull.head.sha}", json=fields | {"target_url": run_url()})
 
     def _check_may_open(self) -> None:
         """The token of Actions may not read the setting, so it asks for a pull request that can never be made."""
