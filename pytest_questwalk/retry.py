@@ -18,7 +18,7 @@ class TryAgainError(Exception):
 def retried[T](request: Callable[[int], T], *, longest_wait: float, attempts: int = 4) -> T:
     """`request` gets the number of earlier attempts. A longer wait than `longest_wait` is not worth it."""
 
-    def wait(raised: Exception) -> float | bool:
+    def wait(raised: BaseException) -> float | bool:
         return isinstance(raised, TryAgainError) and raised.seconds <= longest_wait and float(raised.seconds)
 
     try:
