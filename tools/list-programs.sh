@@ -3,4 +3,4 @@
 set -eu
 apt-file search --regexp '^/(usr/)?s?bin/[a-z][a-z0-9+_-]{1,11}$' |
   sed -E 's|^([^:]+): .*/([^/]+)$|\2 \1|' | LC_ALL=C sort -u -k1,1 | gzip -9n \
-  >"$(dirname "$0")/../pytest_questwalk/verdict/programs.txt.gz"
+  >"$(dirname "$0")/../pytest_questwalk/languages/programs.txt.gz"

@@ -32,6 +32,7 @@ GENERATING_VERBS = words(
     "export dump run exec"
 )
 READING_GIT = words("status log diff show help blame grep shortlog reflog ls-files describe --version")
+REWRITING_GIT = words("pull submodule checkout switch merge rebase reset restore revert stash cherry-pick")
 INSTALLERS = words("pip pip3 pipx uv poetry conda npm yarn pnpm gem bundle cargo go apt apt-get")
 INSTALLED_FILES = words("node_modules package.json package-lock.json yarn.lock Gemfile.lock vendor")
 OUTPUT_OPTIONS = words("-o -O --output -out --out")
@@ -100,7 +101,7 @@ def _gives(call: list[str]) -> set[Thing]:
         return {ANY_FILE, REPOSITORY} if folder == "." else _files(folder)
     if program == "git":
         state = set() if READING_GIT.intersection(call[1:2]) else {REPOSITORY, *(Thing("ref", name) for name in named)}
-        return state | ({ANY_FILE} if call[1:2] in (["pull"], ["submodule"], ["checkout"], ["switch"]) else set())
+        return state | ({ANY_FILE} if REWRITING_GIT.intersection(call[1:2]) else set())
     if program in ("source", "."):
         return {Thing("variable", "*")}
     if program in MAKE_LAST_OPERAND:  # into a folder, a file keeps its name

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 lazy import difflib
 
 lazy from rapidfuzz import fuzz
@@ -32,7 +33,8 @@ CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
     r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|-m (?:pip|venv)|keygen|\bfaker?\b"
-    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/",
+    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
+    r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|0)|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,
 )
 CLOCKED = re.compile(
@@ -42,6 +44,11 @@ COMMENT = re.compile(r"(?:^|[ \t])(?:#|//) .*", re.MULTILINE)
 MAX_LINES = 500
 MAX_EXTRA_LINES = 12
 """More real lines than this beyond the promise: the page shows an excerpt."""
+
+
+class Difference(NamedTuple):
+    reason: str
+    line: int
 
 
 def style_for(programs: Sequence[str], source: str, promise: Promise) -> Style | None:
@@ -56,17 +63,19 @@ def style_for(programs: Sequence[str], source: str, promise: Promise) -> Style |
     return Style(chatty, any_number, last in ("ls", "tree", "find"), last == "sqlite3", value=promise.in_comment)
 
 
-def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True) -> str:
-    """How the output breaks the promise; empty if it keeps it. `is_all`: the page means to show all the output."""
+def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True) -> Difference | None:
+    """How the output breaks the promise, if it does. `is_all`: the page means to show all the output."""
     if promise.mode:
-        return _by_directive(promise, real)
+        return Difference(reason, promise.line) if (reason := _by_directive(promise, real)) else None
     if promise.strength == "sample" or (promise.strength == "likely" and not _resembles(promise.text, real)):
-        return ""
+        return None
     if unmet := _unmet_lines(promise.text, real, style):
-        return f"the output lacks what line {promise.line} promises: {unmet[0].strip()[:200]}"
+        line = promise.line + next((row for row, text in enumerate(promise.text.split("\n")) if unmet[0] in text), 0)
+        return Difference(f"the output lacks what line {line} promises: {unmet[0].strip()[:200]}", line)
     is_exact = is_all and promise.strength == "firm" and style in (Style(), Style(any_number=True))
-    extra = _extra_lines(promise.text, real, style) if is_exact else []
-    return f"the output has more than line {promise.line} shows: {extra[0].strip()[:200]}" if extra else ""
+    if is_exact and (extra := _extra_lines(promise.text, real, style)):
+        return Difference(f"the output has more than line {promise.line} shows: {extra[0].strip()[:200]}", promise.line)
+    return None
 
 
 def shows(promised: str, complaint: str) -> bool:
@@ -117,7 +126,7 @@ def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
         return []
     unmet, position = [], 0
     for line in wanted:
-        found = _find(line, real_lines, 0 if style.chatty else position, style)
+        found = _find(line, real_lines, 0 if style.chatty or style.value else position, style)
         if found is not None:
             position = found
         elif not LEFT_OUT.match(line) and not (style.chatty and line.lstrip().startswith("hint:")):

@@ -224,7 +224,11 @@ class Facts:
     @cached_property
     def builds_its_world(self) -> bool:
         """The page makes what it works on, and has begun to. A manual does so only within one block."""
-        if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses:
+        name = basename(self.lacks("file"))
+        is_listed = name and ("*" in name or name in self.page.listed_before(self.step.lines[0]))
+        if is_listed and not self.history.binder(Thing("file", name)):
+            return False
+        if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses or self.history.meets_readers_files:
             return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
         # What an example in another language writes along the way makes no world for the examples of other sections.
         near = (

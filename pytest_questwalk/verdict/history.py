@@ -67,6 +67,8 @@ class History:
         """The text of each file that the page wrote, by its name."""
         self.stranded: Event | None = None
         """The change of folder that did not happen, for as long as the shell is in the wrong one."""
+        self.meets_readers_files = False
+        """A step has worked on files that only the reader has."""
         self._givers: dict[Thing, list[Event]] = defaultdict(list)
         self._indexed = 0
 
@@ -121,10 +123,12 @@ class History:
             nearby = (event for event in recent if not event.is_sound and overlap(event.folder, folder))
             yield from (event for event in nearby if any(each.kind == "file" for each in event.effects.gives))
             return
-        for event in self.givers(thing, before):
-            if thing != REPOSITORY or overlap(event.folder, folder):
-                yield event
-                return
+        givers = (each for each in self.givers(thing, before) if thing != REPOSITORY or overlap(each.folder, folder))
+        if last := next(givers, None):
+            yield last
+            rewriter = next(self.givers(ANY_FILE, before), None) if thing.kind == "file" else None
+            if rewriter and rewriter.index > last.index and REPOSITORY in rewriter.effects.gives:
+                yield rewriter
 
     def _index(self) -> dict[Thing, list[Event]]:
         for event in self.events[self._indexed :]:

@@ -47,7 +47,7 @@ class Style:
 def plain(line: str, style: Style) -> str:
     text = line[:MAX_LINE].lower().translate(QUOTES)
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
-    text = LONG_FRACTION.sub(lambda found: f"{float(found[0]):.6f}", text)
+    text = LONG_FRACTION.sub(lambda found: repr(round(float(found[0]), 6)), text)
     if style.value:
         text = text.replace("'", " ")
     if style.chatty:

@@ -64,6 +64,13 @@ class Survey:
         own = sum(thing.kind == "file" and "*" not in thing.name for thing in made)
         return len(foreign) <= max(FORGOTTEN_FILES, own) and invented <= FORGOTTEN_FILES
 
+    def listed_before(self, line: int) -> set[str]:
+        """The names in the folder listings that the page has shown, which the reader is thus known to have."""
+        steps = (step for step in self.plan.steps if step.lines[0] < line)
+        listings = ((command, step) for step in steps for command in step.commands if command.text.startswith("ls"))
+        shown = (command.promise or step.promise for command, step in listings)
+        return {name for promise in shown if promise for name in NAME.findall(promise.text)}
+
     def lines(self, first: int, last: int) -> str:
         return "\n".join(self._lines[max(0, first - 1) : last])
 

@@ -30,6 +30,7 @@ def note_command(
         if history.stranded and folder != walk.session.folder and not re.search(r"cd +(?:\.\.|-)|popd", command.text):
             history.stranded = None
     else:
+        history.meets_readers_files |= ruling.rule in ("readers-file", "readers-listing")
         event.lacked = basename(ruling.needs)
         event.effects = _would_have_given(walk, event, ruling)
         if event.is_absent and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:

@@ -17,11 +17,11 @@ def printed(ran: Ran) -> str:
     return "\n".join(filter(None, (visible(outcome.output).strip("\n") for _, outcome in ran)))
 
 
-def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) -> str:
-    """Empty if the promise is kept, or is about something that differs from one learner to the next."""
+def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) -> compare.Difference | None:
+    """None if the promise is kept, or is about something that differs from one learner to the next."""
     real = printed(ran)
     if real.strip() == promise.text.strip() or any(outcome.ending != "exited" for _, outcome in ran):
-        return ""
+        return None
     programs = [program for command, _ in ran if command.shell for program in command.shell.programs]
     language = languages.by_label(step.language)
     programs += [language.tool] if language and not programs else []
@@ -30,7 +30,7 @@ def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) ->
     # Under a listing, the value of its last line is shown in case the page comes from a notebook.
     is_typed = bool(ran[0][0].shell) or step.language == "pycon" or step.echo
     is_all = is_typed and len(speakers) == 1 and not (speakers[0].dialogue or speakers[0].answered)
-    return compare.difference(promise, real, style, is_all=is_all) if style else ""
+    return compare.difference(promise, real, style, is_all=is_all) if style else None
 
 
 def speaker(promise: Promise, ran: Ran) -> PlannedCommand:

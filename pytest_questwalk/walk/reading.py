@@ -29,7 +29,7 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
         for (index, first, _), faults in zip(sources, all_faults, strict=True):
             kept = [fault for fault in faults if fault.rule not in walk.session.settings.ignore_rules]
             if kept and not _is_on_purpose(walk, walk.plan.steps[index], first):
-                found.setdefault(index, _finding(kept[0], first))
+                found.setdefault(index, _finding(kept, first))
     return found
 
 
@@ -81,6 +81,11 @@ def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int) -> bool:
     return (is_announced and "syntax" in around.lower()) or bool(step.exercise and SPEAKS_OF_AN_ERROR.search(around))
 
 
-def _finding(fault: Fault, first: int) -> Finding:
-    ruling = Ruling("failed", fault.message, hint=fault.hint, instead=fault.instead, rule=fault.rule)
+def _finding(faults: list[Fault], first: int) -> Finding:
+    """At the first fault; those of other kinds are named too."""
+    fault, others = faults[0], {each.message: first + each.row - 1 for each in reversed(faults)}
+    also = [f"; on line {line}, {message}" for message, line in others.items() if message != fault.message]
+    ruling = Ruling(
+        "failed", fault.message + "".join(also[:2]), hint=fault.hint, instead=fault.instead, rule=fault.rule
+    )
     return Finding(first + fault.row - 1, ruling)

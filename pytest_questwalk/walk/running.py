@@ -166,11 +166,12 @@ class StepRun:
             return None
         command, real = promises.speaker(promise, ran), promises.printed(ran)
         facts = walk.facts(planned, command, Outcome("exited", 0, real), walk.session.folder)
-        facts.mismatch, facts.together = difference, [each for each, _ in ran]
+        facts.mismatch, facts.together = difference.reason, [each for each, _ in ran]
         ruling = judge(facts, lambda _: False)
         if ruling.status == "passed":
             return None
-        found = Finding(command.line, ruling, diff=compare.diff(promise.text, real))
+        line = difference.line if promise.in_comment else command.line
+        found = Finding(line, ruling, diff=compare.diff(promise.text, real))
         if ruling.status == "failed" and not promise.in_comment and not planned.origin:
             last = promise.line + promise.text.rstrip("\n").count("\n")
             found = found._replace(stale=StaleOutput((promise.line, last), real))

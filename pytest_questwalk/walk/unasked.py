@@ -32,6 +32,9 @@ def _stop_servers(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
 
 def _await_jobs(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     name = facts.lacks("file")
+    if walk.jobs and facts.outcome.unanswered and not walk.machine.ports():
+        walk.machine.await_jobs(JOB_SECONDS)
+        return ("wait", "waited for the server that an earlier command starts") if walk.machine.ports() else None
     if not name or not walk.jobs or walk.machine.read(name) is not None:
         return None
     walk.machine.await_jobs(JOB_SECONDS)

@@ -3,10 +3,10 @@
 import re
 
 from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
-from pytest_questwalk.verdict.names import EVERYDAY_PROGRAMS
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 LOCAL_ADDRESS = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+\S*")
@@ -41,6 +41,8 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     sign = facts.sign("bad-option", "bad-command", "syntax", "no-script")
     if not sign or facts.language or facts.sign("no-repository") or (sign.kind == "bad-command" and "git" in sign.line):
         return None
+    if re.search(r" --?(?:option|flag)s?\b", facts.bare):
+        return None  # a synopsis
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     is_certain = known.issuperset(facts.programs) and not facts.scripts and sign.kind != "no-script"
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)

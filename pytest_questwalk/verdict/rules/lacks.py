@@ -4,10 +4,10 @@ import re
 import shlex
 
 from pytest_questwalk.languages.base import words
+from pytest_questwalk.languages.programs import debian_package
 from pytest_questwalk.sandbox.providers import PROGRAMS
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, lack
-from pytest_questwalk.verdict.names import debian_package
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 ADMINISTRATION = words(
@@ -63,7 +63,8 @@ def limit_reached(facts: Facts) -> Hypothesis | None:
     if reached not in reasons or (facts.command.endless and reached in ("timeout", "flood")):
         return None
     reason, setting = reasons[reached]
-    return lack("limit", reason, setting, hint=f"raise {setting} under [tool.questwalk.limits]")
+    can_be_raised = not outcome.why or "limit" in outcome.why
+    return lack("limit", reason, setting, hint=f"raise {setting} under [tool.questwalk.limits]" * can_be_raised)
 
 
 @rule(bash("deploy-o-matic status"))

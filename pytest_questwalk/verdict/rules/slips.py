@@ -6,10 +6,11 @@ import sys
 
 from pytest_questwalk.errors import nearest
 from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict.facts import Facts, short
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
-from pytest_questwalk.verdict.names import EVERYDAY_PROGRAMS, is_real_program, is_shuffled, near_miss
+from pytest_questwalk.verdict.names import is_shuffled, near_miss
 from pytest_questwalk.verdict.rule import bash, python, rule
 
 # These succeed whatever follows them, so that one works in another's place proves nothing.
@@ -126,16 +127,19 @@ def mistyped_variable(facts: Facts) -> Hypothesis | None:
 
 @rule(python("odds = [1, 3]", "print(odd[0])"))
 def mistyped_name(facts: Facts) -> Hypothesis | None:
-    """Code uses a name that the page never binds, and it has just bound one that is a slip away."""
+    """Code uses a name that nothing has bound, and it has just bound one that is a slip away."""
     name = facts.lacks("name")
-    if len(name) < 3 or not facts.language or Thing("name", name) in facts.page.bound:
+    if len(name) < 3 or not facts.language or (Thing("name", name) in facts.page.bound and not facts.is_lesson):
         return None
     recent = [event for event in facts.history.events[-40:] if event.heading == facts.step.heading or facts.is_lesson]
     bound = {thing.name for event in recent for thing in event.effects.gives if thing.kind == "name"}
-    bound |= {thing.name for thing in facts.language.effects(facts.command.text).gives if thing.kind == "name"}
+    own = facts.language.effects(facts.command.text)
+    new = sorted(thing.name for thing in own.gives - own.needs if thing.kind == "name")
+    bound.update(new)
     plain = name.replace("_", "").lower()
     right = next((each for each in sorted(bound) if each.replace("_", "").lower() == plain != each.lower()), None)
     right = right or near_miss(name, (each for each in bound if each[0].isupper() == name[0].isupper()))
+    right = right or next((each for each in new if len(name) > 3 and each.startswith(name) and "_" not in each), None)
     return _correction(facts, name, right, claim=Claim.DOUBT)
 
 

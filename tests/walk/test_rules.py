@@ -1,0 +1,32 @@
+import re
+
+import pytest
+
+from pytest_questwalk.verdict import signs
+from pytest_questwalk.verdict.catalogue import entries
+from pytest_questwalk.verdict.common_signs import COMMON_SIGNS
+from pytest_questwalk.verdict.rules import RULES
+from tests.support.project import Project
+
+# It needs a package index, and is tested with one. So are the readers' rules, with their languages.
+TESTED_ELSEWHERE = {"no-such-package"}
+
+
+def test_each_rule_decides_its_own_example(tmp_path, subtests):
+    project = Project(tmp_path / "project")
+    examples = {name: entries()[name].example for name in {*RULES, "broken-fence"} - TESTED_ELSEWHERE}
+    for name, example in examples.items():
+        project.write(f"{name}/page.md", example.encode())
+    quests = project.walk(".").quests
+    for name in examples:
+        with subtests.test(name):
+            steps = quests[f"{name}/page.md"]["steps"]
+            assert name in [step.get("decided_by") for step in steps], [
+                (s.get("decided_by"), s["reason"]) for s in steps
+            ]
+
+
+@pytest.mark.parametrize("sign", COMMON_SIGNS, ids=lambda sign: sign.example)
+def test_each_sign_reads_its_own_example(sign):
+    assert re.search(sign.pattern, sign.example)
+    assert (sign.kind, sign.subject) in [found[:2] for found in signs.read(sign.example)]
