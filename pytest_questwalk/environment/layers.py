@@ -93,15 +93,13 @@ class Stack:
         own = self._contents.get("project", Contents()).packages
         chosen = [",".join(checkout.extras) for checkout in wanted.checkouts if checkout.python]
         python = [package for package in own if package.index == "python"]
-        own_python = [
-            f"{package.name}[{names}]" for package, names in zip(python, chosen, strict=True) if package.needs
-        ]
+        own_python = [f"{package.name}[{names}]" for package, names in zip(python, chosen, strict=True)]
         own_npm = [package.name for package in own if package.index == "npm"]
         needy_npm = [package.name for package in own if package.index == "npm" and package.needs]
         specs = (sorted(wanted.python) + own_python, sorted(wanted.npm) + needy_npm)
         if any(specs):
             names = [*wanted.python, *(f"npm:{spec}" for spec in wanted.npm)]
-            names += [f"what {package.name} needs" for package in own if package.needs]
+            names += [f"what {package.name} needs" for package in own if package in python or package.needs]
             script = recipes.packages(*specs, [package.name for package in python], own_npm)
             self._add("packages", ", ".join(names), script, [package.needs for package in own])
 

@@ -70,6 +70,7 @@ def packages(python: Sequence[str], npm: Sequence[str], own_python: Sequence[str
             python3 -m pip wheel --wheel-dir "$SHELF" {shlex.join(python)}
             cd "$SHELF"; shopt -s nocaseglob; rm -f -- {own_wheels.replace("_", "[._]")}
             set -- *.whl; [ ! -e "$1" ] || {INSTALL_WHEELS} "$@"
+            cp "$(python3 -c 'import ensurepip; print(*ensurepip.__path__)')"/_bundled/pip-*.whl . || true  # for pipx
         """
     if npm:
         script += f"""

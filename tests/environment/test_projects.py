@@ -41,7 +41,7 @@ def test_a_pages_own_ways_to_get_a_python_project_give_the_checkout(project, ind
         "python -c 'import quiet'",
         "git clone https://code.example/team/greeter && test -e greeter/uncommitted.txt",
         "git clone git@code.example:team/greeter.git second && ! grep -rE 'privat[e]|passwor[d]' /opt/questwalk",
-        "python -m venv --without-pip fresh && ! fresh/bin/python -c 'import greeter'",
+        "python -m venv --without-pip fresh && ! fresh/bin/python -P -c 'import greeter'",
         "pip --python fresh/bin/python install greeter && fresh/bin/greet --name Ada",
         "git clone https://code.example/team/greeter-plugins",
     )
@@ -54,7 +54,7 @@ def test_pipx_and_uv_give_the_checkout(project, indexes):
     greeter.write_python(project)
     project.page(
         "a.md",
-        "pipx install --backend uv greeter && ~/.local/bin/greet --name Ada",
+        "pipx install greeter && ~/.local/bin/greet --name Ada",
         "uv init --bare app && cd app && uv add greeter && uv run greet --name Ada",
     )
     done = project.walk("a.md", "--walk-install=.", **options("image", **indexes.variables))

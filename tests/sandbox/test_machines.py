@@ -1,0 +1,88 @@
+"""The sandbox on machines as people have them."""
+
+import hashlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import needs
+from tests.support.modes import options
+
+LINUX_ONLY = """
+import os, select, signal, socket
+for module, names in {
+    os: "sched_getaffinity sched_getscheduler memfd_create pidfd_open eventfd pipe2 unshare setns listxattr getxattr "
+    "splice copy_file_range posix_fallocate posix_fadvise fdatasync getresuid O_PATH O_TMPFILE O_DIRECT",
+    select: "epoll",
+    signal: "pidfd_send_signal sigtimedwait SIGRTMIN",
+    socket: "SO_PEERCRED TCP_CORK AF_NETLINK SOCK_CLOEXEC SOCK_NONBLOCK",
+}.items():
+    for name in names.split():
+        vars(module).pop(name, None)
+"""
+
+
+@pytest.fixture
+def engine(project):
+    project.page("a.md", "sudo true")
+    return needs.docker_engine()
+
+
+def test_auto_follows_the_docker_context(project, engine):
+    about = {"Name": "desktop", "Metadata": {}, "Endpoints": {"docker": {"Host": engine, "SkipTLSVerify": False}}}
+    project.write(f"docker/contexts/meta/{hashlib.sha256(b'desktop').hexdigest()}/meta.json", json.dumps(about))
+    project.write("docker/config.json", '{"currentContext": "desktop"}')
+    done = project.walk("a.md", sandbox="auto", env={"DOCKER_CONFIG": str(project.root / "docker")})
+    assert done.quests["a.md"]["sandbox"]["name"] == "docker"
+
+
+def test_auto_finds_podmans_socket(project, engine, tmp_path_factory):
+    runtime = tmp_path_factory.mktemp("run")
+    (runtime / "podman").mkdir()
+    (runtime / "podman/podman.sock").symlink_to(engine.removeprefix("unix://"))
+    done = project.walk("a.md", sandbox="auto", env={"XDG_RUNTIME_DIR": str(runtime), "DOCKER_CONFIG": str(runtime)})
+    assert done.quests["a.md"]["sandbox"]["name"] == "docker"
+
+
+def test_a_docker_walk_needs_nothing_that_only_linux_has(project, engine):
+    project.write("hidden/sitecustomize.py", LINUX_ONLY)
+    project.write("questwalk.toml", 'setup = "echo made > /etc/made"')
+    project.page("a.md", "grep made /etc/made", "python -c 'print(1)'")
+    (project.root / "hidden/git").symlink_to(shutil.which("git"))
+    hidden = str(project.root / "hidden")
+    done = project.walk("a.md", sandbox="auto", env={"DOCKER_HOST": engine, "PATH": hidden, "PYTHONPATH": hidden})
+    assert "sandbox docker (bubblewrap is not installed)" in done.stdout
+    assert done.quests["a.md"]["verdict"] == "pass"
+
+
+def test_a_clean_container_serves_the_next_page_and_one_with_root_does_not(project):
+    started = "cut -d ' ' -f 22 /proc/1/stat"
+    for name, command in {"a.md": "python -V", "b.md": "sudo true", "c.md": "true"}.items():
+        project.page(name, started, command)
+    done = project.walk(".", "--walk-jobs=1", **options("docker"))
+    containers = [quest["steps"][0]["commands"][0]["output"] for quest in done.quests.values()]
+    assert containers[0] == containers[1] != containers[2]
+
+
+def test_a_python_in_a_closed_home_is_shown_and_nothing_beside_it(project, tmp_path):
+    home = tmp_path / "home"
+    prefix, real = home / "python", Path(sys.base_prefix).resolve()
+    if real.is_relative_to("/usr"):
+        pytest.skip("the system's Python cannot be moved")
+    unused = shutil.ignore_patterns("test", "site-packages", "share", "*.a")
+    shutil.copytree(real, prefix, symlinks=True, ignore=unused)
+    home.chmod(0o700)
+    for path in (home / "private", prefix / "private", prefix / "bin/private"):
+        path.write_text("private")
+    project.page(
+        "a.md",
+        f"python -c 'import sys, json; assert sys.base_prefix == \"{prefix}\"'",
+        "python -m venv --without-pip v && v/bin/python -c 'import json'",
+        f'test -z "$(find {home} -maxdepth 3 -name private)"',
+    )
+    script = f"import sys; sys.path += {sys.path}; from pytest_questwalk.cli.main import main; sys.exit(main())"
+    done = project.run(prefix / "bin/python3", "-c", script, "walk", "a.md", "--sandbox=bwrap", "--walk-strict")
+    assert done.returncode == 0, done.stdout + done.stderr
