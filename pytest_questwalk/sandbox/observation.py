@@ -22,6 +22,7 @@ class Wait(NamedTuple):
 
 class Process(msgspec.Struct):
     pid: int
+    parent: int
     group: int
     session: int
     argv: list[str]
@@ -66,6 +67,13 @@ class Observation(msgspec.Struct):
     @property
     def front(self) -> list[Process]:
         return [process for process in self.processes if process.group == self.front_group]
+
+    @property
+    def relayed(self) -> list[Process]:
+        """What the front runs on a terminal of its own making, as apt runs dpkg."""
+        parents = {process.pid: process.session for process in self.front}
+        sessions = {each.session for each in self.processes if parents.get(each.parent, each.session) != each.session}
+        return [process for process in self.processes if process.session in sessions]
 
     @property
     def may_want_keys(self) -> bool:

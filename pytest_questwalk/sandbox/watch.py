@@ -17,6 +17,7 @@ Finding = Literal[
 PAGERS = frozenset({"less", "more", "most", "pager", "man", "info", "top", "htop"})
 SHELLS = frozenset({"bash", "sh", "dash"})
 STILL_SECONDS = 0.25
+RELAYED_STILL_SECONDS = 3
 HOPELESS_SECONDS = 1
 NAPPING_SERVER_SECONDS = 5
 KEYS_IN_TRANSIT_SECONDS = 2
@@ -71,7 +72,7 @@ class Watch:
 
     def _keep_time(self, seen: Observation, printed: int, now: float) -> None:
         """Time lost to a loaded machine, or to a package index, does not count against the limit."""
-        front = seen.front
+        front = seen.front + seen.relayed
         awaits_another = any(each.has_socket for each in front) and any(each.busy for each in seen.processes)
         is_busy = awaits_another or any(each.busy for each in front)
         progress = (printed, [(each.pid, each.cpu_seconds, each.bytes_read) for each in front])
@@ -114,7 +115,8 @@ class Watch:
                 return "pager"
             if len(front) == 1 and _is_new_shell(front[0]):
                 return "shell"
-        if seen.reading or (seen.may_want_keys and still > STILL_SECONDS and not self._traffic.connections):
+        patience = RELAYED_STILL_SECONDS if seen.relayed else STILL_SECONDS  # a relay always watches the keyboard
+        if seen.reading or (seen.may_want_keys and still > patience and not self._traffic.connections):
             return self._because("input", "it waits for a person to type")
         return None
 

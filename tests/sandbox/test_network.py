@@ -73,7 +73,7 @@ def test_real_clients_reach_an_allowed_host_and_no_other(project, sandbox, serve
     done = project.walk(".", *hosts, **sandbox)
     refused = done.quests.pop("other.md")["steps"][0]
     assert {quest["verdict"] for quest in done.quests.values()} == {"pass"}, done.stdout
-    assert (refused["cause"], refused["hint"]) == ("network", f"--walk-allow-host localhost:{other.server_port}")
+    assert (refused["cause"], refused["remedy"]) == ("network", f"--walk-allow-host localhost:{other.server_port}")
     assert other.requests == []
 
 
@@ -109,6 +109,16 @@ def test_a_name_without_a_port_never_leads_to_this_machine():
     assert HostRules(["localhost"]).addresses("localhost", 80) == []
     assert not any(may_connect(address, exact=False) for address in ("10.0.0.1", "::1", "::ffff:127.0.0.1"))
     assert not any(may_connect(address, exact=True) for address in ("169.254.0.7", "fe80::1", "0.0.0.0"))
+
+
+def test_the_internet_is_every_public_address_and_no_other(monkeypatch):
+    """Nothing is resolved or connected to: the names lead where this table says."""
+    private = ["10.1.2.3", "192.168.0.1", "100.64.0.1", "169.254.0.7", "127.0.0.1", "fd00::1", "64:ff9b::a01:203"]
+    names = {"inside.example": private, "mixed.example": [*private, "11.0.0.1"]}
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *_, **__: [(0, 0, 0, "", (a, 0)) for a in names[host]])
+    rules = HostRules([], internet=True)
+    assert (rules.addresses("inside.example", 443), rules.addresses("mixed.example", 8080)) == ([], ["11.0.0.1"])
+    assert rules.entry_for("inside.example", 443) == "inside.example:443"
 
 
 class SharedAddress(HostRules):

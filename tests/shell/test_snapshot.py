@@ -64,3 +64,9 @@ def test_with_no_room_for_it_nothing_is_lost(sandbox):
         with pytest.raises(QuestwalkError, match="No space left"):
             Snapshot(machine)
         said(machine, "head -c 2M /dev/zero > /tmp/more")
+
+
+def test_too_much_is_refused(one_machine):
+    said(one_machine, "truncate -s 200M big")
+    with pytest.raises(QuestwalkError, match="more than 128 MiB"):
+        Snapshot(one_machine)

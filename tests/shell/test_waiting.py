@@ -31,6 +31,7 @@ def test_what_cannot_end_is_given_up(one_machine, command, why):
 @pytest.mark.parametrize(
     "command",
     [
+        'python3 -c \'import pty; pty.spawn(["sleep", "1.2"])\'',
         "timeout 1.7 sleep 1000 || true",
         "(sleep 1.7; touch made) & until [ -f made ]; do :; done",
         "n=0; while true; do sleep 0.3; [ $((n += 1)) = 5 ] && break; done",
@@ -50,6 +51,6 @@ def test_time_without_a_processor_does_not_count(monkeypatch, share, seconds):
     watch, finding = Watch("make", 10, Limits(), Traffic(), int), None
     while not finding:
         now += 0.5
-        compiler = Process(9, 9, 2, ["cc"], now, True, False, now * share, 0, "", [], False, False, False, [])
+        compiler = Process(9, 2, 9, 2, ["cc"], now, True, False, now * share, 0, "", [], False, False, False, [])
         finding = watch.finding(Observation([compiler], 9, "9"), 0, has_started=True)
     assert (finding, now) == ("timeout", seconds + 0.5)

@@ -66,6 +66,7 @@ def _describe(pid: int, fields: list[str], listening: dict[str, int]) -> dict[st
     caught = int(fields[31])
     return {
         "pid": pid,
+        "parent": int(fields[1]),
         "group": int(fields[2]),
         "session": int(fields[3]),
         "argv": argv,

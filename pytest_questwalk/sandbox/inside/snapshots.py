@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import itertools
+import math
 import os
 import shutil
 import stat
@@ -12,6 +14,8 @@ import time
 HARNESS_FILES = "/tmp/.questwalk"
 CLOCK_TICK_SECONDS = 0.01
 SPARE_BYTES = 32 << 20
+MAX_NEW_BYTES = 128 << 20
+MAX_PATHS = 30_000
 
 
 class Store:
@@ -45,7 +49,7 @@ class Store:
 
 class Snapshot:
     def __init__(self, folders: list[str]) -> None:
-        self.folders, self.found = folders, _scan(folders)
+        self.folders, self.found = folders, _scan(folders, limit=MAX_PATHS)
         self.links = {path: os.readlink(path) for path, found in self.found.items() if stat.S_ISLNK(found.st_mode)}
         self.files = {path: found for path, found in self.found.items() if stat.S_ISREG(found.st_mode)}
 
@@ -80,6 +84,8 @@ def take(folders: list[str]) -> int:
     snapshot = Snapshot(folders)
     if not _open and _store.size > sum(found.st_size for found in snapshot.files.values()) + SPARE_BYTES:
         _store.clear()
+    if sum(found.st_size for found in snapshot.files.values() if _version(found) not in _store.places) > MAX_NEW_BYTES:
+        raise OSError(errno.EFBIG, f"there are more than {MAX_NEW_BYTES >> 20} MiB of them")
     try:
         for path, found in snapshot.files.items():
             _store.add(path, found)
@@ -114,7 +120,7 @@ def drop(number: int) -> None:
     del _open[number]
 
 
-def _scan(folders: list[str], unlock: bool = False) -> dict[str, os.stat_result]:
+def _scan(folders: list[str], unlock: bool = False, limit: float = math.inf) -> dict[str, os.stat_result]:
     """`unlock` lets us into folders that were closed to their owner."""
     found, pending = {}, list(folders)
     while pending:
@@ -125,6 +131,8 @@ def _scan(folders: list[str], unlock: bool = False) -> dict[str, os.stat_result]
                     if entry.path.startswith(HARNESS_FILES) or stat.S_ISSOCK(facts.st_mode):
                         continue
                     found[entry.path] = facts
+                    if len(found) > limit:
+                        raise OSError(errno.EFBIG, f"there are more than {limit} of them")
                     if stat.S_ISDIR(facts.st_mode):
                         pending.append(entry.path)
                         if unlock and facts.st_mode & 0o700 != 0o700:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import h11
 
+from pytest_questwalk.sandbox.packages.cargo import CargoIndex
 from pytest_questwalk.sandbox.packages.downloads import OutageError
 from pytest_questwalk.sandbox.packages.index import Access, Index, ShutError
 from pytest_questwalk.sandbox.packages.mirrors import AptIndex, GemIndex, GoIndex
@@ -17,7 +18,13 @@ from pytest_questwalk.sandbox.replies import answer, answer_with
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.sandbox.traffic import Traffic, among
 
-INDEXES: dict[str, type[Index]] = {"python": PythonIndex, "npm": NpmIndex, "gem": GemIndex, "go": GoIndex}
+INDEXES: dict[str, type[Index]] = {
+    "python": PythonIndex,
+    "npm": NpmIndex,
+    "gem": GemIndex,
+    "go": GoIndex,
+    "cargo": CargoIndex,
+}
 ESCAPING = re.compile(r"(?:^|/)\.\.(?:/|$)|[\\?#\0]|%(?:2e|2f|5c)", re.IGNORECASE)
 
 
