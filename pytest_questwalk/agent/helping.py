@@ -1,4 +1,4 @@
-"""One conversation in which a model does a person's part, and the harness then runs the page's own command."""
+"""A person's part is done, as it was before or by a model, and the harness then runs the page's own command."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,12 +7,13 @@ from typing import Annotated
 from msgspec import Meta, Struct, structs
 
 from pytest_questwalk.agent import prompts
-from pytest_questwalk.agent.errand import Errand
-from pytest_questwalk.agent.tools import SHOWN_OUTPUT, Write, shortened
-from pytest_questwalk.agent.visit import Visit
+from pytest_questwalk.agent.assignment import Assignment
+from pytest_questwalk.agent.conversations import Conversations
+from pytest_questwalk.agent.tools import SHOWN_OUTPUT, shortened
 from pytest_questwalk.ai.tools import Done, Tool
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.evidence.records import Command, Recommendation
+from pytest_questwalk.evidence.records import Command, FileEdit, Help, Recommendation
+from pytest_questwalk.files import convert
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.snapshot import Snapshot
@@ -34,17 +35,21 @@ class GiveUp(Struct):
     suggestion: str = ""
 
 
-class Help:
-    """Unless the errand succeeds, the sandbox is left as if no model had been there."""
+class Helper:
+    """Unless the assignment succeeds, the sandbox is left as if no model had been there."""
 
-    def __init__(self, visit: Visit, errand: Errand, line: int) -> None:
-        self._visit, self._errand, self._line = visit, errand, line
-        self._machine = visit.player.machine
-        self._unedited = self._machine.read(errand.edited) if errand.edited else None
-        self._succeeded = False
+    def __init__(self, talks: Conversations, assignment: Assignment, line: int, kept: Help | None) -> None:
+        self._talks, self._assignment, self._line = talks, assignment, line
+        self._machine = talks.walk.machine
+        self._unedited = self._machine.read(assignment.edited) if assignment.edited else None
+        self._kept = kept
+        self.edits: list[FileEdit] = []
+        self.given: Resume | None = None
+        """What the harness went on with, once the assignment is done."""
+        self.asked = False
         self.written: set[str] = set()
         self.deeds: list[Command] = []
-        self._tools = visit.tools(line, self.deeds)
+        self._tools = talks.tools(line, self.deeds)
 
     def with_listing(self, planned: PlannedStep) -> bool:
         def resume(_: Resume) -> None:
@@ -53,42 +58,68 @@ class Help:
             if 2 * sum(line in have for line in shown) < len(shown):  # the rest may be comments that stand for code
                 raise QuestwalkError(f"most of the listing is not in {planned.path}")
 
-        if succeeded := self._converse(resume, []):
+        if succeeded := self._attempt(resume, []):
             self._note_doubt(planned)
         return succeeded
 
-    def with_command(self, stall: StuckCommand) -> Ruling:
-        final = stall.records[-1]
+    def with_command(self, stuck: StuckCommand) -> Ruling:
+        final = stuck.records[-1]
 
         def resume(given: Resume) -> None:
             nonlocal final
-            if self._errand.edited:
+            if self._assignment.edited:
                 self._edited_text()
                 final = structs.replace(final, by="agent")
             else:
-                final = self._run_again(stall, given)
+                final = self._run_again(stuck, given)
 
-        succeeded = self._converse(resume, stall.records)
-        stall.records[-1:] = [*self.deeds, final]
+        succeeded = self._attempt(resume, stuck.records)
+        stuck.records[-1:] = [*self.deeds, final]
         if not succeeded:
-            return stall.ruling
-        self._note_doubt(stall.planned)
-        return Ruling("passed", "a hand edit, made by the agent" if self._errand.edited else final.reason)
+            return stuck.ruling
+        self._note_doubt(stuck.planned)
+        return Ruling("passed", "a hand edit, made by the agent" if self._assignment.edited else final.reason)
 
     def _note_doubt(self, planned: PlannedStep) -> None:
         """The model may have done its part badly, so a later failure that touches its work is not the page's."""
         for name in sorted(self.written):
-            events.note_file(self._visit.player, planned, name, "guessed")
+            events.note_file(self._talks.walk, planned, name, "guessed")
 
-    def _converse(self, resume: Callable[[Resume], None], records: list[Command]) -> bool:
-        """`resume` raises QuestwalkError unless the errand is done."""
+    def _attempt(self, resume: Callable[[Resume], None], records: list[Command]) -> bool:
+        """`resume` raises QuestwalkError unless the assignment is done."""
+        with Snapshot(self._machine) as snapshot:
+            if self._kept and not self._replay(self._kept, resume):
+                snapshot.restore()
+            if not self.given and self._talks.may_ask:
+                self.asked = True
+                self._converse(resume, records)
+                if not self.given:
+                    snapshot.restore()
+        return self.given is not None
 
+    def _replay(self, kept: Help, resume: Callable[[Resume], None]) -> bool:
+        """It passes the same checks as a model's work, since anybody may have edited the ledger."""
+        try:
+            given = convert({"values": kept.values, "answers": kept.answers}, Resume, "the kept help")
+            for edit in kept.edits:
+                self._write(edit)
+            resume(given)
+        except QuestwalkError:
+            for done in (self.deeds, self.edits, self.written):
+                done.clear()
+            return False
+        for deed in self.deeds:
+            deed.reason = "replayed from an earlier walk"
+        self.given = given
+        return True
+
+    def _converse(self, resume: Callable[[Resume], None], records: list[Command]) -> None:
         def finish(given: Resume) -> Done:
             resume(given)
-            self._succeeded = True
+            self.given = given
             return Done()
 
-        player = self._visit.player
+        walk = self._talks.walk
         tools = [
             self._tools["run"],
             self._tools["read"],
@@ -104,41 +135,39 @@ class Help:
             ),
         ]
         prompt = [
-            prompts.excerpt(player.plan.source, self._line),
-            prompts.recent_transcript([*(command for step in player.steps for command in step.commands), *records]),
-            f"The harness is at line {self._line}, in {self._machine.cwd}. {self._errand.task}",
+            prompts.excerpt(walk.plan.source, self._line),
+            prompts.recent_transcript([*(command for step in walk.steps for command in step.commands), *records]),
+            f"The harness is at line {self._line}, in {self._machine.cwd}. {self._assignment.task}",
         ]
-        with Snapshot(self._machine) as snapshot:
-            self._visit.talk(prompts.HELPING, prompt, tools)
-            if not self._succeeded:
-                snapshot.restore()
-        return self._succeeded
+        self._talks.talk(prompts.HELPING, prompt, tools)
 
-    def _write(self, given: Write) -> str | Done:
+    def _write(self, given: FileEdit) -> str | Done:
         path = self._machine.resolve(given.path)
-        self._errand.check_writable(path)
+        self._assignment.check_writable(path)
+        result = self._tools["write"].use(given)
         self.written.add(basename(path))
-        return self._tools["write"].use(given)
+        self.edits.append(given)
+        return result
 
     def _edited_text(self) -> str:
-        content = self._machine.read(self._errand.edited)
+        content = self._machine.read(self._assignment.edited)
         if content is None or content == self._unedited:
-            raise QuestwalkError(f"{self._errand.edited} has not been changed")
+            raise QuestwalkError(f"{self._assignment.edited} has not been changed")
         text = content.decode(errors="replace")
-        self._visit.player.session.history.wrote(self._errand.edited, text)
+        self._talks.walk.session.history.wrote(self._assignment.edited, text)
         return text
 
-    def _run_again(self, stall: StuckCommand, given: Resume) -> Command:
+    def _run_again(self, stuck: StuckCommand, given: Resume) -> Command:
         """The record of the page's command if it passes. A try that does not is the model's, not the page's."""
-        if given.answers and not self._errand.takes_answers:
+        if given.answers and not self._assignment.takes_answers:
             raise QuestwalkError("this command waits for no answer")
-        text = self._errand.filled_in(stall.command.text, given.values)
-        record = Command(text=text, line=self._line, status="passed", started=round(self._visit.player.elapsed(), 4))
+        text = self._assignment.filled_in(stuck.command.text, given.values)
+        record = Command(text=text, line=self._line, status="passed", started=round(self._talks.walk.elapsed(), 4))
         untyped = list(given.answers)  # the harness takes out each answer that it types
-        ruling = stall.run(structs.replace(stall.command, text=text, stuck=""), untyped, record)
+        ruling = stuck.run(structs.replace(stuck.command, text=text, stuck=""), untyped, record)
         typed = given.answers[: len(given.answers) - len(untyped)]
         untyped.clear()  # or a later command would get them
-        if ruling.status != "passed" or (record.exit_code and not stall.command.may_fail):
+        if ruling.status != "passed" or (record.exit_code and not stuck.command.may_fail):
             self.deeds.append(structs.replace(record, by="agent", status="failed", reason=ruling.reason))
             raise QuestwalkError(f"it did not pass: {ruling.reason}\n{shortened(visible(record.output), SHOWN_OUTPUT)}")
         gave = [f"{blank} = {value}" for blank, value in given.values.items()] + list(map(repr, typed))
@@ -147,7 +176,7 @@ class Help:
 
     def _give_up(self, given: GiveUp) -> Done:
         if given.suggestion.strip():
-            self._visit.findings.append(
+            self._talks.findings.append(
                 Recommendation(priority="medium", area=given.reason, suggestion=given.suggestion, line=self._line)
             )
         return Done()

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, structs
 
 from pytest_questwalk.agent import prompts
-from pytest_questwalk.agent.visit import Visit
+from pytest_questwalk.agent.conversations import Conversations
 from pytest_questwalk.ai.failure import Failure
 from pytest_questwalk.ai.tools import Done, Tool
 from pytest_questwalk.evidence.records import Command, Quest, Recommendation, Step, Verdict
@@ -47,7 +47,7 @@ class Review(Struct, kw_only=True):
         return "pass" if self.score() >= PASS_SCORE and min(self.dimensions().values()) >= PASS_MARK else "incomplete"
 
 
-def review(visit: Visit, quest: Quest, background: str) -> Review | None:
+def review(talks: Conversations, quest: Quest, background: str) -> Review | None:
     """`background` says who the learner is. What the model runs is added to the quest as a last step."""
     handed_in: list[Review] = []
     deeds: list[Command] = []
@@ -57,8 +57,8 @@ def review(visit: Visit, quest: Quest, background: str) -> Review | None:
         return Done()
 
     last_line = quest.source.rstrip("\n").count("\n") + 1
-    tools = visit.tools(last_line, deeds)
-    visit.talk(
+    tools = talks.tools(last_line, deeds)
+    talks.talk(
         f"{prompts.REVIEWING}\n\n{background}".rstrip(),
         [prompts.page(quest.source), prompts.whole_transcript(quest.steps)],
         [tools["run"], tools["read"], Tool("submit", "Hand in the review. This ends your work.", Review, submit)],
@@ -70,5 +70,5 @@ def review(visit: Visit, quest: Quest, background: str) -> Review | None:
             Step(lines=lines, action="none", status="skipped", reason=reason, rule="review", commands=deeds)
         )
     if not handed_in:
-        visit.failure = visit.failure or Failure("other", "the model stopped without handing in its review")
+        talks.failure = talks.failure or Failure("other", "the model stopped without handing in its review")
     return next(iter(handed_in), None)

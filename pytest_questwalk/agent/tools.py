@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pytest_questwalk.ai.tools import Tool
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.evidence.records import FileEdit
 from pytest_questwalk.sandbox.machine import MAX_READ_BYTES, Machine
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.settings import Positive
@@ -31,12 +32,6 @@ class Run(Struct):
 class Read(Struct):
     path: str
     first_line: Positive = 1
-
-
-class Write(Struct):
-    path: str
-    content: str
-    replacing: str = ""
 
 
 class Deed(NamedTuple):
@@ -65,7 +60,7 @@ def machine_tools(machine: Machine, witness: Callable[[Deed], None] = lambda _: 
             "Write a text file and its folders; a path that ends in / makes only a folder. "
             "With `replacing`, which must occur exactly once in the file, "
             "`content` takes the place of that passage alone.",
-            Write,
+            FileEdit,
             hands.write,
         ),
     ]
@@ -98,7 +93,7 @@ class _Hands:
         self._witness(Deed(f"read {given.path}", 0, shortened(text, SHOWN_OUTPUT), 0.0))
         return text
 
-    def write(self, given: Write) -> str:
+    def write(self, given: FileEdit) -> str:
         if given.path.endswith("/"):
             return self.run(Run(f"mkdir -p -- {shlex.quote(self._machine.resolve(given.path))}"))
         content = given.content.encode()

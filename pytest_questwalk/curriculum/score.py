@@ -167,8 +167,8 @@ class _Card:
         self.check(sources, 5, "warning", "no section of citations, references or resources", start)
 
     def check_blocks(self) -> None:
-        nodes = formats.read(self.text, self.path).nodes
-        if fences := [node for node in nodes if isinstance(node, Code) and node.first > node.line]:
+        blocks = formats.read(self.text, str(self.path)).code
+        if fences := [block for block in blocks if block.first > block.line]:
             lines = self.text.split("\n")
             faults = [(fault, fence.line) for fence in fences if (fault := _fault_of(fence, lines[fence.last - 1]))]
             self.check(not faults, 5, "warning", *next(iter(faults), ("", 1)))

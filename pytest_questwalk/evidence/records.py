@@ -127,6 +127,23 @@ class AgentReport(Struct, kw_only=True):
     """The usage records of its calls."""
 
 
+class FileEdit(Struct, omit_defaults=True):
+    path: str
+    content: str
+    replacing: str = ""
+
+
+class Help(Struct, kw_only=True, omit_defaults=True):
+    """What an agent did to get past one place. It is replayed, with no model, for as long as the block is the same."""
+
+    fingerprint: str
+    place: tuple[int, int]
+    """How many blocks of that text come before it, and the command's row in the block."""
+    edits: list[FileEdit] = []
+    values: dict[str, str] = {}
+    answers: list[str] = []
+
+
 class Artifact(Struct, kw_only=True):
     """A web page that the quest built or served, with the local files that it loads."""
 
@@ -153,6 +170,7 @@ class Quest(Struct, kw_only=True, omit_defaults=True):
     seconds: float = 0.0
     error: str = ""
     agent: AgentReport | None = None
+    helps: list[Help] = []
     artifacts: list[Artifact] = []
     includes: dict[str, str] = {}
     """The hash of each other file of the site that the walk read, named as a page is."""

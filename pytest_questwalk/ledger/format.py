@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from pytest_questwalk.evidence.records import Verdict
+from pytest_questwalk.evidence.records import Help, Verdict
 
 SCHEMA_VERSION = "1.0.0"
 NEVER = datetime.min.replace(tzinfo=UTC)
@@ -60,6 +60,7 @@ class Walk(Record, omit_defaults=True):
     """When, if the review is older than this walk."""
     agent: AgentMode = "off"
     """The most that an agent has done on this version."""
+    helps: list[Help] = []
     budget_exhausted: bool = False
     error: str = ""
     settings: list[str] = []

@@ -11,6 +11,7 @@ from pytest_questwalk.ledger.format import AGENT_MODES, Block, Walk
 from pytest_questwalk.markup import one_line
 
 VERSIONS_KEPT = 5
+LARGEST_HELP_BYTES = 16 << 10
 ERRORS_KEPT = 3
 """Also the number of errors in a row that sends a page to a person."""
 
@@ -29,6 +30,7 @@ def walk_of(quest: Quest, run: Run, repository_settings: str) -> Walk:
         failed_lines=[step.line or step.lines[0] for step in quest.steps_that("failed")],
         failed_reasons=[one_line(step.reason) for step in quest.steps_that("failed")],
         blocks=_blocks(quest),
+        helps=[each for each in quest.helps if len(msgspec.json.encode(each)) <= LARGEST_HELP_BYTES],
         error=one_line(quest.error, 300),
         url=run.url,
     )
@@ -71,8 +73,9 @@ def joined(walks: Iterable[Walk]) -> list[Walk]:
 
 
 def _latest(walks: list[Walk]) -> Walk:
-    """The newest walk of one version, with the newest review of that version."""
+    """The newest walk of one version, with the newest review and help that this version had."""
     walk = replace(walks[0], agent=max((each.agent for each in walks), key=AGENT_MODES.index))
+    walk.helps = next((each.helps for each in walks if each.helps), [])
     reviews = [each for each in walks if each.score is not None]
     if review := max(reviews, key=lambda each: each.reviewed or each.at, default=None):
         walk.score, walk.recommendations, walk.high = review.score, review.recommendations, review.high

@@ -33,7 +33,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--walk-json", metavar="FILE", help="write the results as JSON")
     option("--walk-reports", metavar="DIR", help="where evidence and reports go (default: reports/)")
     option("--walk-html", action="store_true", help="also write the HTML report")
-    option("--walk-agent", choices=("off", "stuck", "all"), default="off", help="let a model help; this costs money")
+    option(
+        "--walk-agent",
+        choices=("off", "replay", "stuck", "all"),
+        default="off",
+        help="let a model help; stuck and all cost money",
+    )
     option("--walk-max-cost", type=float, metavar="USD", help="call no model once the run has cost this much")
     option("--curriculum", metavar="DIR", help="the repository that holds the pages and settings (default: this one)")
     option("--quest", action="append", default=[], metavar="NAME", help="walk one quest, by slug, permalink or path")

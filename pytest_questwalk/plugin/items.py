@@ -19,7 +19,7 @@ from pytest_questwalk.runner.baseline import Baseline
 from pytest_questwalk.runner.options import as_typed
 from pytest_questwalk.runner.runner import Runner
 from pytest_questwalk.walk.state import ObserverFactory
-lazy from pytest_questwalk.agent.companion import companions
+lazy from pytest_questwalk.agent.observer import agents
 lazy from pytest_questwalk.plugin.allure import describe
 
 EVIDENCE = "questwalk_evidence"
@@ -85,7 +85,7 @@ class Walks:
     def _agent(self) -> ObserverFactory:
         context, option = self.context, self.context.config.option
         first = {chosen.page: chosen.characters[0] for chosen in self._choice.pages if chosen.characters}
-        return companions(option.walk_agent, context.root, first.get, option.walk_max_cost)
+        return agents(option.walk_agent, context.root, context.reports, first.get, option.walk_max_cost)
 
 
 class QuestFile(pytest.File):

@@ -36,6 +36,10 @@ def place_of(walk: PageWalk, step: PlannedStep, command: PlannedCommand, ruling:
     return Finding(command.line, ruling)
 
 
+def fingerprint(planned: PlannedStep) -> str:
+    return hashlib.sha256(" ".join(planned.text.split()).encode()).hexdigest()[:16]
+
+
 def stamp(planned: PlannedStep, found: Finding, commands: list[Command]) -> Step:
     ruling, holder = found.ruling, found.within or planned
     is_wrong = ruling.status in ("failed", "blocked")
@@ -51,7 +55,7 @@ def stamp(planned: PlannedStep, found: Finding, commands: list[Command]) -> Step
         rule=planned.rule,
         language=planned.language,
         heading=planned.heading,
-        fingerprint=hashlib.sha256(" ".join(planned.text.split()).encode()).hexdigest()[:16],
+        fingerprint=fingerprint(planned),
         path=planned.path if planned.action == "save" else None,
         commands=commands,
         line=(holder.lines[0] if file else file_line) if is_wrong else None,

@@ -49,7 +49,7 @@ def walk(project):
 
 
 @both_routes
-def test_the_agent_does_each_kind_of_errand_and_the_pages_commands_pass(walk, route):
+def test_the_agent_does_each_kind_of_assignment_and_the_pages_commands_pass(walk, route):
     text = page(
         "Write a greeting in the editor.",
         "$ mkdir work\ncd work\nnano hello.txt\ngrep -c Hello hello.txt\ncd ..",
@@ -81,6 +81,33 @@ def test_the_agent_does_each_kind_of_errand_and_the_pages_commands_pass(walk, ro
     assert (agent["turns"], agent["budget"], agent["ended"], agent["model"]) == (5, 26, "finished", "claude-sonnet-5")
     assert agent["usage"] == done.records
     assert f"agent cost: ${sum(record['cost_usd'] for record in done.records):.4f}" in done.stdout
+
+
+def test_help_is_replayed_with_no_model_until_its_block_changes(walk, project):
+    blocks = [
+        "Write a greeting.",
+        "$ nano a.txt\ncat a.txt",
+        "$ read -p 'A? ' a && echo $a",
+        "Again.",
+        "$ nano a.txt\ncat a.txt",
+    ]
+    replies = writes("a.txt", "one\n"), calls("resume", answers=["Ada"]), writes("a.txt", "two\n")
+    assert len(walk(page(*blocks), *replies).requests) == 3
+
+    again = walk(page("A new first paragraph.", *blocks), GIVES_UP)
+    outputs = [step["commands"][-1]["output"].split()[-1] for step in again.quest["steps"]]
+    assert (again.requests, again.quest["verdict"], outputs) == ([], "pass", ["one", "Ada", "two"])
+
+    blocks[2] = "$ read -p 'B? ' b"
+    project.write("page.md", page(*blocks))
+    steps = project.walk("page.md", "--walk-agent=replay").quests["page.md"]["steps"]
+    assert [step["status"] for step in steps] == ["passed", "blocked", "passed"]
+
+
+def test_help_that_no_longer_works_is_undone_and_the_model_is_asked(walk):
+    assert walk(page("$ mkdir a", "$ ls <folder>"), calls("resume", values={"<folder>": "a"})).statuses[1] == "passed"
+    done = walk(page("$ mkdir b", "$ ls <folder>"), calls("resume", values={"<folder>": "b"}))
+    assert (len(done.requests), [command["text"] for command in done.quest["steps"][1]["commands"]]) == (1, ["ls b"])
 
 
 def test_no_model_is_called_unless_a_person_could_help(walk):
@@ -126,7 +153,7 @@ def test_bad_help_is_not_held_against_the_page(walk):
     assert [step["status"] for step in done.quests["tried.md"]["steps"]] == ["blocked", "passed"]
     edit, run = done.quests["later.md"]["steps"]
     assert (edit["status"], run["status"]) == ("skipped", "blocked")
-    assert "the agent did line" in run["hint"]
+    assert "b.py, which the agent wrote" in run["reason"]
 
 
 def test_an_error_inside_the_agents_file_is_not_the_pages_but_a_typo_beside_it_is(walk):
@@ -241,11 +268,11 @@ def test_the_cost_cap_holds_and_every_record_arrives(walk, project, options):
         """,
     )
     pages = {f"{number}.md": WORKING for number in range(8)}
-    done = walk(pages, submits(), mode="all", options=[*options, "--walk-max-cost=0.02"])  # a reply costs $0.0075
+    done = walk(pages, submits(), mode="all", options=[*options, "--walk-max-cost=0.012"])  # a reply costs $0.005
     assert sorted(quest["agent"]["ended"] for quest in done.quests.values()) == ["cost_cap"] * 5 + ["finished"] * 3
     assert len(done.requests) == 3
     assert sorted(project.read("heard").split()) == sorted(record["id"] for record in done.records)
-    assert "agent cost: $0.0225* for 3 calls" in done.stdout
+    assert "agent cost: $0.0150* for 3 calls" in done.stdout
 
 
 @both_routes

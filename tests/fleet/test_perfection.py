@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -154,6 +155,18 @@ def test_a_role_gets_large_pictures_by_name_only_and_they_stay_as_they_are(hub):
     with MessagesApi(fixer(f"test -f assets/map.png -a ! -s assets/map.png && {repair}")) as api:
         hub.lane("quest-perfection", env=api.env() | FIXING)
     assert [hub.repo.changed(fix) for fix in fixes(hub)] == [[name_of("sorting")]]
+
+
+def test_the_agent_sees_a_page_once_and_the_ledger_keeps_its_help(hub):
+    publish(hub, {"developer": ["0000"]}, {"0000/asking": ["read -p 'A? ' a", "read -p 'B? ' b", "expr 1 / 0"]})
+    with MessagesApi(says("OK"), calls("resume", answers=["Ada"]), calls("give_up", reason="No"), says("OK")) as api:
+        for _ in range(2):
+            shutil.rmtree(hub.runner.root / "reports", ignore_errors=True)
+            hub.lane("quest-perfection", env=api.env())
+            hub.repo.squash(hub.repo.pulls()[0])
+    (walk,) = ledger(hub)["pages"][name_of("asking")]
+    assert (sum(bool(request.tools) for request in api.requests), walk["passed"]) == (2, 1)
+    assert ledger(hub)["slices"]["developer/0000"]["runs"] == 2
 
 
 def test_a_quest_that_exhausts_the_agent_goes_to_a_person_and_not_to_the_fixer(hub):

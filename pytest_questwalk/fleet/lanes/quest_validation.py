@@ -30,7 +30,7 @@ def run(job: Job) -> None:
     before, after = _curriculum_at(job, fork), _curriculum_at(job, head)
     paths = sorted(changed_pages(after.root, fork) & {page.path for page in after.pages.values()})
     reviewed = job.is_on(REVIEW_SWITCH) and roles.can_ask(job, WALKER)
-    quests = list(walk(job, after.root, Selection(paths), "all" if reviewed else "off").quests())
+    quests = list(walk(job, after.root, Selection(paths), "all" if reviewed else None).quests())
     findings = [
         *network_findings(before, after),
         *score_findings(before, after, [quest.page for quest in quests]),

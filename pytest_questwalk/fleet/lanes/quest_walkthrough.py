@@ -18,7 +18,7 @@ def run(job: Job) -> None:
     if not selection.pages:
         raise IdleError("no slice needs a walk")
     model = health.check_model(job)
-    runs = [walk(job, job.base.root, selection, "off" if model else chosen_agent(job))]
+    runs = [walk(job, job.base.root, selection, chosen_agent(job, model_works=not model))]
     recording.propose(job, recording.record(job, runs, model), runs, " ".join(plan.id for plan in selection.slices))
 
 

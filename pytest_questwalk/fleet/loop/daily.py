@@ -7,7 +7,6 @@ from pytest_questwalk.fleet.job import Job
 from pytest_questwalk.fleet.loop import health
 from pytest_questwalk.fleet.loop.walking import chosen_agent, walk
 from pytest_questwalk.ledger.book import Book, open_book
-from pytest_questwalk.ledger.format import AGENT_MODES
 from pytest_questwalk.ledger.ranking import of_the_day
 from pytest_questwalk.ledger.selection import select
 
@@ -41,11 +40,11 @@ def walk_share(job: Job, character: str) -> None:
 
 def _walk(job: Job, book: Book, slices: list[str], *, has_model: bool) -> SealedRun:
     selection = select(job.base.root, slices=slices, quests=[], window=book.caps.max_quests_per_slice)
-    mode = chosen_agent(job) if has_model else "off"
+    mode = chosen_agent(job, model_works=has_model)
     unchanged = {
         standing.page
         for slice_id in slices
         for standing in book.standings(slice_id)
-        if standing.walk and standing.gap != "changed" and standing.walk.agent in AGENT_MODES[AGENT_MODES.index(mode) :]
+        if standing.walk and standing.gap != "changed" and standing.walk.agent in (mode, "all")
     }
     return walk(job, job.base.root, selection, mode, seen=unchanged)

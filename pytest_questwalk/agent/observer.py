@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -10,10 +10,11 @@ from typing import Literal
 import msgspec
 from msgspec import structs
 
-from pytest_questwalk.agent.errand import errand_of, errand_of_listing
-from pytest_questwalk.agent.helping import Help
+from pytest_questwalk.agent.assignment import Assignment, assignment_of, assignment_of_listing
+from pytest_questwalk.agent.conversations import ROLE, Conversations, turn_budget
+from pytest_questwalk.agent.helping import Helper
+from pytest_questwalk.agent.memory import Memory, Place
 from pytest_questwalk.agent.review import Review, review
-from pytest_questwalk.agent.visit import ROLE, Visit, turn_budget
 from pytest_questwalk.ai import usage
 from pytest_questwalk.ai.config import load_config, quest_model, variable
 from pytest_questwalk.ai.conversation import NO_ROUTE, ending_of
@@ -22,29 +23,33 @@ from pytest_questwalk.ai.roles import load_role
 from pytest_questwalk.ai.secrets import masked_line
 from pytest_questwalk.curriculum.sheets import sheet_of
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.evidence.records import AgentReport, Quest, Step, Verdict
+from pytest_questwalk.evidence.records import AgentReport, Help, Quest, Step, Verdict
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.verdict.policy import Ruling
-from pytest_questwalk.walk.state import ObserverFactory, StuckCommand
+from pytest_questwalk.walk.findings import fingerprint
+from pytest_questwalk.walk.state import ObserverFactory, PageWalk, StuckCommand
 
-Mode = Literal["stuck", "all"]
+Mode = Literal["replay", "stuck", "all"]
 WORST_FIRST: tuple[Verdict, ...] = ("error", "fail", "incomplete", "empty", "pass")
 
 
-def companions(
+def agents(
     mode: Mode,
     root: Path,
+    reports: Path,
     character_of: Callable[[str], str | None],
     max_cost: float | None,
+    seen: Collection[str] = (),
 ) -> ObserverFactory:
-    """The factory that gives each quest of this process its agent. All of them share one cost cap."""
-    config = load_config(root)
-    if not config.route:
-        raise QuestwalkError(f"--walk-agent has {NO_ROUTE}")
+    """Gives each quest of this process its agent, under one cost cap. No model is asked about the pages `seen`."""
+    config, memory = load_config(root), Memory(root, reports)
+    if mode != "replay":
+        if not config.route:
+            raise QuestwalkError(f"--walk-agent has {NO_ROUTE}")
+        usage.check_writable()
     if max_cost is not None and not 0 <= max_cost < math.inf:
         raise QuestwalkError(f"--walk-max-cost must be 0 or more, not {max_cost}")
-    usage.check_writable()
     cap = _shared_cap(max_cost)
 
     @cache
@@ -54,7 +59,12 @@ def companions(
         notes = f"The repository's notes for you. Where they differ, the rules above win:\n{role}" if role else ""
         return "\n\n".join(filter(None, [notes, sheet and f"The learner as whom you read:\n{sheet}"]))
 
-    return lambda player: Agent(Visit(player, config, cap), mode, character_of(player.page), background)
+    def agent_of(walk: PageWalk) -> Agent:
+        talks = Conversations(walk, config, cap, has_model=mode != "replay" and walk.page not in seen)
+        character = character_of(walk.page)
+        return Agent(talks, mode == "all" and talks.has_model, character, background, memory.of(walk.page))
+
+    return agent_of
 
 
 def _shared_cap(usd: float | None) -> CostCap:
@@ -66,20 +76,32 @@ def _shared_cap(usd: float | None) -> CostCap:
 
 class Agent:
     def __init__(
-        self, visit: Visit, mode: Mode, character: str | None, background: Callable[[str | None], str]
+        self,
+        talks: Conversations,
+        reviews: bool,
+        character: str | None,
+        background: Callable[[str | None], str],
+        kept: dict[Place, Help],
     ) -> None:
-        self._visit, self._mode, self._character, self._background = visit, mode, character, background
-        self._asked = 0
+        self._talks, self._reviews, self._character, self._background = talks, reviews, character, background
+        self._kept = kept
+        self._helps: list[Help] = []
+        self._chosen_folder = ""
+        """Where a value of the agent's has taken the shell."""
+        self._asked = self._solved = 0
         self._helped: dict[int, int] = {}
-        """For each errand that succeeded: its line, and the first line of its step."""
+        """For each assignment that succeeded: its line, and the first line of its step."""
         self._written: set[str] = set()
-        visit.player.helper = self._help_with_command
+        if talks.has_model or kept:  # with no helper, the walk tries values of its own
+            talks.walk.helper = self._help_with_command
 
     def after_step(self, planned: PlannedStep, step: Step) -> Step:
         if planned.stuck:
             return self._help_with_listing(planned, step)
         if step.status == "failed" and (name := self._file_at_fault(step)):
             return _excused(step, f"the error is in {name}, which the agent wrote")
+        if step.status == "failed" and self._is_lost(step):
+            return _excused(step, "the agent chose this folder")
         if planned.lines[0] in self._helped.values():
             return self._after_help(planned, step)
         if step.after in self._helped.values():
@@ -87,9 +109,9 @@ class Agent:
         return step
 
     def finish(self, quest: Quest) -> Quest:
-        visit = self._visit
-        reviewing = self._mode == "all"
-        marks = review(visit, quest, self._background(self._character)) if reviewing and not visit.failure else None
+        talks = self._talks
+        reviewing, quest.helps = self._reviews, self._helps
+        marks = review(talks, quest, self._background(self._character)) if reviewing and not talks.failure else None
         if not reviewing and not self._asked:
             return quest
         quest.agent = self._report(marks)
@@ -99,29 +121,47 @@ class Agent:
             quest.verdict = min(quest.verdict, marks.ceiling() if marks else "incomplete", key=WORST_FIRST.index)
         return quest
 
-    def _help_with_command(self, stall: StuckCommand) -> Ruling:
-        errand = None if self._visit.failure else errand_of(stall, self._visit.player)
-        if not errand:
-            return stall.ruling
-        self._asked += 1
-        help_ = Help(self._visit, errand, stall.command.line)
-        ruling = help_.with_command(stall)
-        if ruling.status == "passed":
-            self._written |= help_.written
-            self._helped[stall.command.line] = stall.planned.lines[0]
+    def _help_with_command(self, stuck: StuckCommand) -> Ruling:
+        walk, line = self._talks.walk, stuck.command.line
+        if not (helper := self._helper(assignment_of(stuck, walk), stuck.planned, line)):
+            return stuck.ruling
+        folder, ruling = walk.machine.cwd, helper.with_command(stuck)
+        self._note(helper, stuck.planned, line)
+        if helper.given and walk.machine.cwd != folder:
+            self._chosen_folder = walk.machine.cwd
         return ruling
 
     def _help_with_listing(self, planned: PlannedStep, step: Step) -> Step:
-        errand = None if self._visit.failure else errand_of_listing(planned, self._visit.player)
-        if not errand:
+        if not (helper := self._helper(assignment_of_listing(planned, self._talks.walk), planned, planned.lines[0])):
             return step
-        self._asked += 1
-        help_ = Help(self._visit, errand, planned.lines[0])
-        if not help_.with_listing(planned):
-            return structs.replace(step, commands=help_.deeds)
-        self._written |= help_.written
-        self._helped[planned.lines[0]] = planned.lines[0]
-        return _only_the_agents(structs.replace(step, commands=help_.deeds))
+        succeeded = helper.with_listing(planned)
+        self._note(helper, planned, planned.lines[0])
+        step = structs.replace(step, commands=helper.deeds)
+        return _only_the_agents(step) if succeeded else step
+
+    def _helper(self, assignment: Assignment | None, planned: PlannedStep, line: int) -> Helper | None:
+        kept = self._kept.get(self._place(planned, line))
+        return Helper(self._talks, assignment, line, kept) if assignment and (kept or self._talks.may_ask) else None
+
+    def _place(self, planned: PlannedStep, line: int) -> Place:
+        mark = fingerprint(planned)
+        return mark, (sum(step.fingerprint == mark for step in self._talks.walk.steps), line - planned.lines[0])
+
+    def _note(self, helper: Helper, planned: PlannedStep, line: int) -> None:
+        self._asked += helper.asked
+        if given := helper.given:
+            self._solved += helper.asked
+            self._written |= helper.written
+            self._helped[line] = planned.lines[0]
+            mark, place = self._place(planned, line)
+            self._helps.append(
+                Help(fingerprint=mark, place=place, edits=helper.edits, values=given.values, answers=given.answers)
+            )
+
+    def _is_lost(self, step: Step) -> bool:
+        """It misses a file in a folder that the agent chose."""
+        missing = any("No such file" in command.output for command in step.commands if command.status == "failed")
+        return missing and self._chosen_folder == self._talks.walk.machine.cwd
 
     def _file_at_fault(self, step: Step) -> str | None:
         """A file of the agent's, if every error of the step gives a line in it."""
@@ -139,27 +179,27 @@ class Agent:
         return _only_the_agents(step) if step.status == "passed" and not own else step
 
     def _report(self, marks: Review | None) -> AgentReport:
-        visit = self._visit
-        ended = ending_of(visit.failure)
-        said = [f"{ended}: {visit.failure}"] if visit.failure else []
+        talks = self._talks
+        ended = ending_of(talks.failure)
+        said = [f"{ended}: {talks.failure}"] if talks.failure else []
         said += [f"Scored {marks.score():g}: {marks.summary}"] if marks else []
-        said += [f"Stuck places that it got past: {len(self._helped)} of {self._asked}."] if self._asked else []
+        said += [f"Stuck places that it got past: {self._solved} of {self._asked}."] if self._asked else []
         advice = [
             structs.replace(each, area=masked_line(each.area, 300), suggestion=masked_line(each.suggestion, 600))
-            for each in (*visit.findings, *(marks.recommendations if marks else ()))
+            for each in (*talks.findings, *(marks.recommendations if marks else ()))
         ]
         return AgentReport(
-            mode=self._mode,
+            mode="all" if self._reviews else "stuck",
             model=quest_model(),
-            turns=visit.turns,
-            budget=turn_budget(visit.player.plan),
+            turns=talks.turns,
+            budget=turn_budget(talks.walk.plan),
             ended=ended,
             character=self._character,
             summary=masked_line(" ".join(said), 1500),
             dimensions=marks.dimensions() if marks else {},
             score=marks.score() if marks else None,
             recommendations=advice,
-            usage=msgspec.to_builtins(visit.records),
+            usage=msgspec.to_builtins(talks.records),
         )
 
 

@@ -14,12 +14,12 @@ VALUE = re.compile(r"(?>(?:[\w./~][\w@.,:/+=%~^-]*+ ?)+)")
 
 
 @dataclass(frozen=True)
-class Errand:
+class Assignment:
     task: str
     blanks: frozenset[str] = frozenset()
     takes_answers: bool = False
     edited: str = ""
-    """The file of a hand edit. The errand is done once it has changed: there is no command to run."""
+    """The file of a hand edit. The assignment is done once it has changed: there is no command to run."""
     files: frozenset[str] = frozenset()
     """The names of the files and folders that the page asks the reader to make or change."""
     spared: frozenset[str] | None = None
@@ -41,47 +41,47 @@ class Errand:
         return re.sub(blanks, lambda blank: values[blank[0]], text) if values else text
 
 
-def errand_of_listing(planned: PlannedStep, player: PageWalk) -> Errand | None:
+def assignment_of_listing(planned: PlannedStep, walk: PageWalk) -> Assignment | None:
     """For a block that shows only a part of a file. Without the rest of that file there is nothing to edit."""
-    if not planned.stuck or not planned.path or player.machine.read(planned.path) is None:
+    if not planned.stuck or not planned.path or walk.machine.read(planned.path) is None:
         return None
     task = f"Work the listing at line {planned.lines[0]} into {planned.path}, as the page says."
-    return Errand(task, edited=player.machine.resolve(planned.path))
+    return Assignment(task, edited=walk.machine.resolve(planned.path))
 
 
-def errand_of(stall: StuckCommand, player: PageWalk) -> Errand | None:
+def assignment_of(stuck: StuckCommand, walk: PageWalk) -> Assignment | None:
     """None where a model could change nothing, so that none is paid."""
-    command, ruling = stall.command, stall.ruling
-    if stall.planned.optional or stall.planned.must_fail or command.endless:
+    command, ruling = stuck.command, stuck.ruling
+    if stuck.planned.optional or stuck.planned.must_fail or command.endless:
         return None
     if command.rule == "editor" and command.stuck:
         task = f"The command opens {command.needs} in an editor. Write what the page tells the reader to type there."
-        return Errand(task, edited=player.machine.resolve(command.needs))
-    if ruling.reason.startswith("waits for"):
-        return Errand(
+        return Assignment(task, edited=walk.machine.resolve(command.needs))
+    if ruling.rule == "waits-for-input":
+        return Assignment(
             "The command waits for input. Give `resume` the answers, one for each prompt.", takes_answers=True
         )
-    if blanks := _blanks(stall):
-        return Errand(f"Give `resume` a value for each placeholder: {', '.join(sorted(blanks))}", blanks=blanks)
-    return _chore(stall, player)
+    if blanks := _blanks(stuck):
+        return Assignment(f"Give `resume` a value for each placeholder: {', '.join(sorted(blanks))}", blanks=blanks)
+    return _hand_work(stuck, walk)
 
 
-def _blanks(stall: StuckCommand) -> frozenset[str]:
-    if "to fill in" not in stall.ruling.reason:
+def _blanks(stuck: StuckCommand) -> frozenset[str]:
+    if stuck.ruling.rule != "stand-in" or (stuck.command.stuck and stuck.command.rule != "placeholder"):
         return frozenset()
-    found = (match[0] for pattern in (BLANK, BRACKETED) for match in pattern.finditer(stall.command.text))
-    blanks = {blank[max(0, blank.find("<")) :] for blank in (*found, stall.ruling.needs)}
-    stands_for_code = blanks & {"...", "…"} or any(stall.command.text.lstrip().startswith(blank) for blank in blanks)
+    found = (match[0] for pattern in (BLANK, BRACKETED) for match in pattern.finditer(stuck.command.text))
+    blanks = {blank[max(0, blank.find("<")) :] for blank in (*found, stuck.ruling.needs)}
+    stands_for_code = blanks & {"...", "…"} or any(stuck.command.text.lstrip().startswith(blank) for blank in blanks)
     return frozenset() if stands_for_code else frozenset(blanks)
 
 
-def _chore(stall: StuckCommand, player: PageWalk) -> Errand | None:
-    chores = (event.hand_work for event in player.history.events if event.page == player.page)
-    chore = next((each for each in chores if each and f"line {each.line} {each.what}" in stall.ruling.reason), None)
-    if not chore:
+def _hand_work(stuck: StuckCommand, walk: PageWalk) -> Assignment | None:
+    asked = (event.hand_work for event in walk.history.events if event.page == walk.page)
+    work = next((each for each in asked if each and f"line {each.line} {each.what}" in stuck.ruling.reason), None)
+    if not work:
         return None
-    later = (step.text for step in player.plan.steps if step.lines[0] > stall.planned.lines[0])
-    rest = (command.text for command in stall.planned.commands if command.line > stall.command.line)
-    spared = names_in("\n".join([*later, *rest])) - {basename(stall.ruling.needs)} if chore.edits else None
-    task = f"The command lacks what line {chore.line} asks the reader to do by hand. Do that with `write`."
-    return Errand(task, files=chore.names, spared=spared)
+    later = (step.text for step in walk.plan.steps if step.lines[0] > stuck.planned.lines[0])
+    rest = (command.text for command in stuck.planned.commands if command.line > stuck.command.line)
+    spared = names_in("\n".join([*later, *rest])) - {basename(stuck.ruling.needs)} if work.edits else None
+    task = f"The command lacks what line {work.line} asks the reader to do by hand. Do that with `write`."
+    return Assignment(task, files=work.names, spared=spared)

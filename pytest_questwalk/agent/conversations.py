@@ -24,18 +24,23 @@ def turn_budget(plan: Plan) -> int:
 
 
 @dataclass
-class Visit:
-    player: PageWalk
+class Conversations:
+    walk: PageWalk
     config: Config
     cap: CostCap
+    has_model: bool
     turns: int = 0
     failure: Failure | None = None
     """Once set, no model is asked again about this quest."""
     records: list[Record] = field(default_factory=list)
     findings: list[Recommendation] = field(default_factory=list)
 
+    @property
+    def may_ask(self) -> bool:
+        return self.has_model and not self.failure
+
     def talk(self, system: str, prompt: Sequence[str], tools: Sequence[Tool[Any]]) -> None:
-        budget = turn_budget(self.player.plan)
+        budget = turn_budget(self.walk.plan)
         overrun = Failure("turns", f"the model used all of its {budget} turns")
         if self.turns >= budget:
             self.failure = overrun
@@ -66,17 +71,17 @@ class Visit:
                     status="failed" if deed.exit_code else "passed",
                     exit_code=deed.exit_code,
                     output=deed.output,
-                    started=round(self.player.elapsed() - deed.seconds, 4),
+                    started=round(self.walk.elapsed() - deed.seconds, 4),
                     seconds=round(deed.seconds, 4),
                     by="agent",
                 )
             )
 
-        tools = {tool.name: tool for tool in machine_tools(self.player.machine, witness)}
+        tools = {tool.name: tool for tool in machine_tools(self.walk.machine, witness)}
         run = tools["run"]
 
         def try_out(given: Run) -> str | Done:
-            with Snapshot(self.player.machine) as snapshot:
+            with Snapshot(self.walk.machine) as snapshot:
                 result = run.use(given)
                 if undone := snapshot.restore():
                     deeds[-1].reason = f"undone afterwards: {', '.join(undone[:5])}{' …' * (len(undone) > 5)}"
