@@ -31,8 +31,9 @@ def test_a_step_that_the_change_breaks_fails_at_its_line(hub):
     assert f"error: {PAGE}:{line}:" in done.stdout
 
 
-def test_a_change_cannot_move_its_quests_out_of_sight(hub):
-    hub.project.write("pyproject.toml", "[tool.questwalk.curriculum]\npages = 'elsewhere'\ndata = 'elsewhere'")
+@pytest.mark.parametrize(("name", "prefix"), [("pyproject.toml", "tool.questwalk."), ("questwalk.toml", "")])
+def test_a_change_cannot_move_its_quests_out_of_sight(hub, name, prefix):
+    hub.project.write(name, f"[{prefix}curriculum]\npages = 'elsewhere'\ndata = 'elsewhere'")
     _, done = validate(hub, "mkdir notes", "mkdir --quickly notes")
     assert (done.returncode, "--quickly" in done.stdout) == (1, True)
 

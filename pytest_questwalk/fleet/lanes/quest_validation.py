@@ -11,6 +11,7 @@ from pytest_questwalk.fleet.loop.walking import WALKER, walk
 from pytest_questwalk.guard.changes import changes_between, file_at, merge_bases
 from pytest_questwalk.ledger.selection import Selection
 from pytest_questwalk.markup import code, plain, table
+from pytest_questwalk.settings import OWN_FILE
 
 KEY = "questwalk quest-validation"
 REVIEW_SWITCH = "QUEST_REVIEW_ENABLED"
@@ -47,7 +48,7 @@ def run(job: Job) -> None:
 def _curriculum_at(job: Job, commit: str) -> Curriculum:
     """Laid out as the default branch says, so that a change cannot hide its quests or point at other files."""
     tree = job.clone.tree(commit)
-    tree.apply({"pyproject.toml": file_at(job.base.root, job.base.start, "pyproject.toml")})
+    tree.apply({name: file_at(job.base.root, job.base.start, name) for name in ("pyproject.toml", OWN_FILE)})
     return Curriculum(tree.root)
 
 
