@@ -274,11 +274,11 @@ def test_the_cost_cap_holds_and_every_record_arrives(walk, project, options):
         """,
     )
     pages = {f"{number}.md": WORKING for number in range(8)}
-    done = walk(pages, submits(), mode="all", options=[*options, "--walk-max-cost=0.012"])  # a reply costs $0.005
+    done = walk(pages, submits(), mode="all", options=[*options, "--walk-max-cost=0.008"])  # a reply costs $0.003
     assert sorted(quest["agent"]["ended"] for quest in done.quests.values()) == ["cost_cap"] * 5 + ["finished"] * 3
     assert len(done.requests) == 3
     assert sorted(project.read("heard").split()) == sorted(record["id"] for record in done.records)
-    assert "agent cost: $0.0150* for 3 calls" in done.stdout
+    assert "agent cost: $0.0090* for 3 calls" in done.stdout
 
 
 @both_routes
