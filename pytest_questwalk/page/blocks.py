@@ -43,7 +43,7 @@ class Page:
         self.saved: dict[str, PlannedStep] = {}
         """The latest listing of each file so far, by its name without folders."""
         self.programs: set[str] = set()
-        """What its commands have run so far."""
+        """What its commands have run or installed so far."""
         self.openers: dict[str, str] = {}
         """For each language, the command that last opened its prompt."""
 

@@ -2,26 +2,20 @@
 
 from pytest_questwalk.languages import by_label
 from pytest_questwalk.languages.base import words
+from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 
 SESSION_LABELS = words("console shell-session sh-session bash-session shellsession terminal")
 OTHER_SHELL_LABELS = words("powershell pwsh ps ps1 posh batch bat cmd dos doscon ps1con pwsh-session fish nu nushell")
 PLAIN_LABELS = words("text txt plain plaintext none nohighlight no-highlight") | {""}
 OUTPUT_LABELS = words("output out stdout stderr error result expected pytb")
 
-# Programs that never use the network, and that do not start others.
-LOCAL_PROGRAMS = words(
-    ": [ [[ alias basename case cat cd chmod cmp comm cp cut date declare df diff dirname du echo export expr false "
-    "for grep head id let ln local ls mkdir mktemp mv nl paste popd printf pushd pwd read readlink realpath rev rm "
-    "rmdir sed seq set shift sleep sort stat tac tail tee test touch tr true type umask uname uniq unset wc whoami"
-)
-# What almost every tutorial uses; a near miss of one of these is a typo.
-COMMON_PROGRAMS = LOCAL_PROGRAMS | words(
+# What almost every tutorial uses.
+EVERYDAY_PROGRAMS = PLAIN_TOOLS | words(
     "awk base64 bash bc chown clear command curl env eval exec exit file find function gcc git gunzip gzip history "
     "jobs jq kill less make man more node nohup npm npx pip pip3 pkill printenv ps python python3 return ruby sh "
     "sha256sum shopt source split sqlite3 ssh sudo tar time timeout trap tree unalias unzip wait wget which xargs "
     "yes zip ."
 )
-PACKAGE_MANAGERS = words("apt apt-get aptitude dpkg snap flatpak add-apt-repository")
 OTHER_LINUX_PROGRAMS = words("dnf yum pacman yay paru zypper apk emerge nix-env xbps-install rpm")
 OTHER_SYSTEM_PROGRAMS = words(
     "brew port pbcopy pbpaste softwareupdate xcode-select launchctl defaults osascript sw_vers diskutil "
@@ -29,15 +23,15 @@ OTHER_SYSTEM_PROGRAMS = words(
 )
 EDITORS = words("nano vim vi nvim emacs pico micro gedit kate code subl atom notepad mate hx $EDITOR ${EDITOR}")
 DESKTOP_PROGRAMS = words("open xdg-open start explorer explorer.exe firefox google-chrome chromium nautilus")
-# Real programs that a machine may lack. One of these is never taken for a typo.
+# A line that starts with one of these is a command, not output.
 KNOWN_TOOLS = (
-    COMMON_PROGRAMS
-    | PACKAGE_MANAGERS
+    EVERYDAY_PROGRAMS
     | OTHER_LINUX_PROGRAMS
     | OTHER_SYSTEM_PROGRAMS
     | EDITORS
     | DESKTOP_PROGRAMS
     | words(
+        "apt apt-get aptitude dpkg snap flatpak add-apt-repository "
         "ab ack act ag age air ansible ansible-playbook ant ar arp asdf at aws az bat bats bazel black buf bun bundle "
         "bunx bzip2 cabal cal cargo cc cdk certbot chsh clang cmake code col column composer conda convert cron "
         "crontab csh ctr dart dash dbt dd deno dig dir direnv dmesg docker docker-compose dot dotnet dvc ed edit egrep "

@@ -47,7 +47,7 @@ def find_pages(folder: Path) -> Found:
                 found.left_out.append(LeftOut(path, "a link to nothing in the repository"))
             elif is_page(path):
                 found.pages.append(path)
-            elif path.suffix.lower() in UNREAD_FORMATS:
+            elif path.suffix.lower() in UNREAD_FORMATS or (path.name == "index.txt" and "conf.py" in files):
                 found.left_out.append(LeftOut(path, f"there is no reader for {path.suffix} files"))
     return Found(sorted(found.pages, key=by_name), sorted(found.left_out))
 

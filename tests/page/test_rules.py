@@ -79,6 +79,7 @@ PAGES = [
     (fence("bash", "echo a >> $GITHUB_OUTPUT"), "none meant-for-ci"),
     (fence("bash", "mytool a") + fence("", "mytool 1.0"), "run shell promise=likely"),
     (fence("bash", "mytool a") + "Next:\n\n" + fence("", "mytool b"), "run shell\nrun unlabelled-commands"),
+    (fence("", "mytool add --all"), "run unlabelled-commands"),
     (fence("", "git status"), "run unlabelled-commands"),
     ("Given `a.csv`:\n\n" + TEXT, "save a.csv named-nearby merges"),
     (fence("", "import os\nprint(os.sep)"), "run example"),

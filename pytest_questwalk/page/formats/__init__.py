@@ -7,7 +7,7 @@ from pytest_questwalk.page.document import Box, Code, Document
 
 # The module in this package, and the suffixes of its pages. The first also reads a page with any other suffix.
 FORMATS = {
-    "markdown": (".md", ".markdown", ".mdx"),
+    "markdown": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
     "rst": (".rst", ".rest"),
     "asciidoc": (".adoc", ".asciidoc", ".asc"),
     "notebook": (".ipynb",),

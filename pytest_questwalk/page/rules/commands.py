@@ -196,7 +196,7 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
         return False
     is_sentence = shell.text.endswith((".", ":", "!")) or (len(rest) > 4 and " -" not in shell.text)
     slip = _is_scrambled_program(first) or (
-        len(first) == 1 and first.isalnum() and second in vocabulary.COMMON_PROGRAMS
+        len(first) == 1 and first.isalnum() and second in vocabulary.EVERYDAY_PROGRAMS
     )
     return after_output or is_sentence or not slip
 
@@ -209,7 +209,7 @@ def _is_script(name: str, page: Page) -> bool:
 def _is_scrambled_program(word: str) -> bool:
     word = word.lower()
     swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(min(len(word), 12) - 1))
-    return word not in ("for", "set", "file") and not vocabulary.COMMON_PROGRAMS.isdisjoint([word, *swaps])
+    return word not in ("for", "set", "file") and not vocabulary.EVERYDAY_PROGRAMS.isdisjoint([word, *swaps])
 
 
 def _hand_work(line: int, shell: Statement) -> HandWork | None:

@@ -5,9 +5,12 @@ from itertools import pairwise
 from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page import remarks
 from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.rules import commands
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, PLAIN_LABELS, is_shell
+
+WITH_AN_OPTION = pattern(r"[a-z][\w-]++(?: [\w./'\"-]++){0,4}? --?[a-zA-Z]")
 
 
 def transcript(block: Block) -> PlannedStep | None:
@@ -23,7 +26,7 @@ def shell(block: Block) -> PlannedStep | None:
 
 
 def unlabelled_commands(block: Block) -> PlannedStep | None:
-    """A block without a label in which every line starts with a well-known program, or one that the page has run."""
+    """A block without a label in which every line starts with a program that is well known, met before, or given options."""
     if block.label or not block.is_plain or not block.commands:
         return None
     if not all(_is_known(command, block.page.programs) for command in block.commands):
@@ -42,7 +45,8 @@ def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:
         return False
     program = command.shell.programs[0]
     is_code = command.text.partition(" ")[2].startswith(("= ", ":")) or command.text.startswith(f"{program}(")
-    return (program in KNOWN_TOOLS or program in run_before or program.startswith("./")) and not is_code
+    is_known = program in KNOWN_TOOLS or program in run_before or program.startswith("./")
+    return bool(is_known or WITH_AN_OPTION.match(command.shell.bare)) and not is_code
 
 
 def _step(block: Block, reason: str) -> PlannedStep:
@@ -63,7 +67,7 @@ def _step(block: Block, reason: str) -> PlannedStep:
 
 def _remember(command: PlannedCommand, block: Block) -> None:
     call = command.shell.calls[0] if command.shell and command.shell.calls and not command.skip else []
-    block.page.programs.update(call[:1])
+    block.page.programs.update(call[:1], call[call.index("install") + 1 :] if "install" in call else ())
     if call[:1] == ["sqlite3"] and len(call) > 1 and not call[1].startswith("-"):
         block.page.openers["sql"] = f"sqlite3 {call[1]}"
 
