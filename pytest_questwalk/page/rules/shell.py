@@ -26,7 +26,7 @@ def shell(block: Block) -> PlannedStep | None:
 
 
 def unlabelled_commands(block: Block) -> PlannedStep | None:
-    """A block without a label in which every line starts with a program that is well known, met before, or given options."""
+    """A block without a label in which every line starts with a program that is known, or given options."""
     if block.label or not block.is_plain or not block.commands:
         return None
     if not all(_is_known(command, block.page.programs) for command in block.commands):
