@@ -11,7 +11,7 @@ from msgspec import Struct
 from pytest_questwalk import languages
 from pytest_questwalk.evidence.records import Action
 from pytest_questwalk.languages.base import Language
-from pytest_questwalk.page import directives, prompts, sessions, transcript
+from pytest_questwalk.page import directives, pasted, prompts, sessions, transcript
 from pytest_questwalk.page.directives import Directive
 from pytest_questwalk.page.document import Box, Code, Comment, Document, Heading, Prose
 from pytest_questwalk.page.patterns import pattern
@@ -133,6 +133,16 @@ class Block:
         if self.prompt:
             return transcript.typed_commands(self.lines, self.code.first, self.prompt)
         return transcript.commands(self.text, self.code.first)
+
+    @cached_property
+    def is_text(self) -> bool:
+        """Whether it has a shell's label, but holds something else."""
+        if not self.is_shell or self.prompt or self.text.startswith("#!"):
+            return False
+        sets_a_variable = " = " in self.text and self.text.partition(" = ")[0] in self.page.variables
+        return self.text.startswith("diff --git ") or (
+            not sets_a_variable and pasted.is_text(self.commands, self.page.programs)
+        )
 
     @property
     def lead(self) -> str:

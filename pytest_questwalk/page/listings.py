@@ -63,7 +63,7 @@ def is_commands(block: Block, path: str) -> bool:
     """Whether the block is commands about the file rather than its content."""
     if block.prompt:
         return True
-    if interpreter(block.text) or not (block.is_shell or block.is_plain):
+    if interpreter(block.text) or block.is_text or not (block.is_shell or block.is_plain):
         return False
     shells = [command.shell for command in block.commands if command.shell]
     if any(basename(path) in map(basename, shell.words) for shell in shells):

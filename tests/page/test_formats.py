@@ -89,6 +89,11 @@ def test_what_a_format_says_about_a_block(path, text, wanted):
     assert describe(text, path) == wanted
 
 
+def test_an_rst_block_keeps_its_tabs():
+    (code,) = formats.read(".. code:: make\n\n   a:\n\n   \tb\tc\n\nWords.\n", "a.rst").code
+    assert code.text == "a:\n\n\tb\tc\n"
+
+
 def test_no_rst_directive_opens_a_file(tmp_path):
     (secret := tmp_path / "secret").write_text("hidden words")
     directive = f".. include:: {secret}"

@@ -33,12 +33,23 @@ def read(text: str, path: Path | str) -> Document:
 
 
 def read_part(text: str, first_line: int, path: Path | str) -> Document:
-    reader = _Reader()
+    reader, rows = _Reader(), text.split("\n")
     try:
-        reader.take_rows([row.expandtabs(8).rstrip() for row in text.split("\n")], first_line)
+        reader.take_rows([row.expandtabs(8).rstrip() for row in rows], first_line)
     except RecursionError:
         raise QuestwalkError("blocks lie too deep in each other", path, reader.line) from None
+    for code in reader.document.code if "\t" in text else ():
+        written = rows[code.first - first_line : code.last - first_line + 1]
+        code.text = (
+            code.text if code.includes else "".join(map(_with_tabs, code.text.split("\n"), written, strict=False))
+        )
     return reader.document
+
+
+def _with_tabs(row: str, written: str) -> str:
+    """docutils reads tabs as spaces, which would spoil a recipe or a table."""
+    indent = len(written.expandtabs(8).rstrip()) - len(row)
+    return f"{written[indent:] if row and not written[:indent].strip(' ') else row}\n"
 
 
 class _Inliner(states.Inliner):

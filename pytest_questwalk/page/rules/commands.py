@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
-from pytest_questwalk.page import vocabulary
+from pytest_questwalk.page import pasted, vocabulary
 from pytest_questwalk.page.blocks import Page, rule_name
 from pytest_questwalk.page.names import basename, files_in_prose, is_file_name, names_in
 from pytest_questwalk.page.patterns import pattern
@@ -145,7 +145,7 @@ def mark(commands: list[PlannedCommand], page: Page, *, prompted: bool) -> None:
         in_output = not prompted and _is_no_command(shell, page, follows_on)
         if passed_over:
             command.rule, command.skip = "comment-not-taken", passed_over
-        elif in_output:
+        elif in_output or shell.text.lower() == "or":
             command.rule, command.skip = "not-a-command", "not a command"
         else:
             _apply_rules(command, shell)
@@ -194,22 +194,12 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
         return after_output or is_listed
     if POWERSHELL_COMMAND.fullmatch(first) or "\\" in first or first.startswith(("!", "^")):
         return False
-    is_sentence = shell.text.endswith((".", ":", "!")) or (len(rest) > 4 and " -" not in shell.text)
-    slip = _is_scrambled_program(first) or (
-        len(first) == 1 and first.isalnum() and second in vocabulary.EVERYDAY_PROGRAMS
-    )
-    return after_output or is_sentence or not slip
+    return after_output or not pasted.is_slip(shell.text)
 
 
 def _is_script(name: str, page: Page) -> bool:
     """One that the page has saved, and perhaps forgets the `./` of."""
     return name in page.saved and page.saved[name].content.startswith("#!")
-
-
-def _is_scrambled_program(word: str) -> bool:
-    word = word.lower()
-    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(min(len(word), 12) - 1))
-    return word not in ("for", "set", "file") and not vocabulary.EVERYDAY_PROGRAMS.isdisjoint([word, *swaps])
 
 
 def _hand_work(line: int, shell: Statement) -> HandWork | None:

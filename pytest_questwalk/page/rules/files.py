@@ -221,8 +221,10 @@ def _listing(block: Block, path: str, reason: str) -> PlannedStep:
     step.whole = _is_script(block) or (
         asked and (basename(path) in block.lead or listings.is_run_as_it_is(block, path))
     )
-    if path.endswith(".json") and listings.path_comment(block) and not listings.is_read_later(block, path):
-        step.content = "\n" + step.content.partition("\n")[2]  # the label is the site's, not the file's
+    if path.endswith(".json") and listings.path_comment(block):
+        step.whole = listings.is_read_later(block, path)
+        if not step.whole:  # the label is the site's, not the file's
+            step.content = "\n" + step.content.partition("\n")[2]
     if not asked and path.endswith((".json", ".jsonc")) and not re.search(r"(?m)^[{\[]", step.content):
         return block.step("none", f"a part of {path}", path=path)
     return step

@@ -29,15 +29,8 @@ FORM_WORDS = pattern(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|argumen
 COMMENT = pattern(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
 BLANK = pattern(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
 CI_ONLY = pattern(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
-PROGRAMS = KNOWN_TOOLS - {"at", "[", "."} | {"if", "while", "until"}
-STARTS_A_COMMAND = pattern(
-    r"\w++\+?=|\w++ = \(|\w++\[\w++\] ?=|[.~]{1,2}/|\[ .* \]|\(++ ?[a-z]|[\w-]++ ?\(\)|\. \S"
-    r"|[\w$\"/]\S*+ .*(?:\$[({\w]|<<|(?<= )--?[a-z])"
-)
-NO_COMMAND = pattern(r"[|;+>{\[\]`'\"]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
 BRANCH = pattern(r"^[ │|]*+(?:[├└]─|[|`+\\]-- )", re.MULTILINE)
 CONFLICT_MARKER = pattern(r"^(?:<{7}|>{7}) ", re.MULTILINE)
-MAX_LINE = 300
 
 
 def unresolved_include(block: Block) -> PlannedStep | None:
@@ -117,22 +110,15 @@ def synopsis(block: Block) -> PlannedStep | None:
 
 
 def pasted_text(block: Block) -> PlannedStep | None:
-    """Output or settings under a shell's label: no line starts as a command, and some line cannot be one."""
-    if not block.is_shell or block.text.partition(" = ")[0] in block.page.variables:
-        return None
-    starts = [command.text.partition("\n")[0][:MAX_LINE] for command in block.commands]
-    programs = {start.partition(" ")[0] for start in starts}
-    has_command = programs & PROGRAMS or programs & block.page.programs or any(map(STARTS_A_COMMAND.match, starts))
-    if block.text.startswith("diff --git ") or (not has_command and any(map(NO_COMMAND.match, starts))):
-        return block.step("none", "text under a shell's label", language="")
-    return None
+    """Output, prose or settings under a shell's label."""
+    return block.step("none", "text under a shell's label", language="") if block.is_text else None
 
 
 def directory_tree(block: Block) -> PlannedStep | None:
     """A drawing of folders and files."""
     if not (block.is_shell or block.is_plain) or block.prompt or "<<" in block.text or not BRANCH.search(block.text):
         return None
-    drawn = block.lines[0].partition(" ")[0] not in PROGRAMS
+    drawn = block.lines[0].partition(" ")[0] not in KNOWN_TOOLS - {"."}
     return block.step("none", "a tree of files", language="") if drawn else None
 
 

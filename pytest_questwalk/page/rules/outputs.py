@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from pytest_questwalk.page import pasted
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
@@ -26,7 +27,7 @@ SAYS_SAMPLE = Phrase(
     "like (?:this|the following|so)",
     "something like",
     "(?:rough|approximate|typical)ly",
-    "may|might|would|could",
+    "may|might|could",
     "if",
 )
 SAYS_VARIES = Phrase("var(?:y|ies)", "differs?", "(?:be|look|slightly) different")
@@ -34,7 +35,7 @@ ASKS_FOR_WORK = Phrase("type|paste|enter|run", "save|create|add|write|put")
 ASSIGNS_A_CALL = pattern(r"\w++ = [\w.]++\(")
 DATA_LABELS = frozenset({"json", "yaml", "diff", "csv", "http", "xml", "html"})
 NEAR_THE_END = 7
-"""A sentence introduces output only if it says so in its first word, or in this many last ones."""
+"""A sentence introduces output only if it says so in its first two words, or in this many last ones."""
 
 
 def output(block: Block) -> PlannedStep | None:
@@ -48,7 +49,8 @@ def attach(block: Block, step: PlannedStep) -> bool:
         return _attach_more(block, step)
     if not (strength := _strength(block, step)):
         return False
-    if any(command.promise for command in step.commands) and not _is_marked(block):
+    has_magic = step.text.startswith("%") or "\n%" in step.text
+    if has_magic or (any(command.promise for command in step.commands) and not _is_marked(block)):
         strength = "sample"
     step.promise = Promise(block.text, block.code.first, strength)
     step.may_fail |= block.label == "error" and strength == "firm"
@@ -83,7 +85,7 @@ def _strength(block: Block, step: PlannedStep) -> Literal["firm", "likely", "sam
     if block.new_section and not (SAYS_OUTPUT.found_in(block.heading) and len(block.heading.split()) <= 3):
         return None
     label = block.sentence if block.near else block.heading * block.new_section
-    ending = " ".join(label.split()[:1] + label.split()[1:][-NEAR_THE_END:])
+    ending = " ".join(label.split()[:2] + label.split()[2:][-NEAR_THE_END:])
     says = bool(SAYS_OUTPUT.found_in(ending)) and not (len(label) > 60 and ASKS_FOR_WORK.found_in(ending))
     if not _could_be_output(block, step, says or bool(block.is_plain and SAYS_OUTPUT.found_in(label))):
         return None
@@ -104,7 +106,9 @@ def _could_be_output(block: Block, step: PlannedStep, says: bool) -> bool:
         return False
     typed = _starts_as_a_command(block)
     if block.is_shell:
-        return says and len(block.sentence.split()) <= 6 and "=" not in block.text.partition(" ")[0]
+        if block.is_text:
+            return says or not block.between
+        return says and len(block.sentence.split()) <= 9 and pasted.has_no_command(block.commands, block.page.programs)
     if block.is_plain and not ASSIGNS_A_CALL.match(block.text):
         return (says and not (typed and len(block.sentence.split()) > 6)) or (not block.between and not typed)
     return says and block.label in DATA_LABELS and len(block.sentence) < 80

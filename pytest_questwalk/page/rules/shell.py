@@ -68,6 +68,7 @@ def _step(block: Block, reason: str) -> PlannedStep:
 def _remember(command: PlannedCommand, block: Block) -> None:
     call = command.shell.calls[0] if command.shell and command.shell.calls and not command.skip else []
     block.page.programs.update(call[:1], call[call.index("install") + 1 :] if "install" in call else ())
+    block.page.programs.update(command.shell.assigned if command.shell else ())
     if call[:1] == ["sqlite3"] and len(call) > 1 and not call[1].startswith("-"):
         block.page.openers["sql"] = f"sqlite3 {call[1]}"
 
