@@ -5,7 +5,14 @@ from collections import Counter
 
 from tree_sitter import Node
 
-from pytest_questwalk.languages._javascript_effects import FUNCTIONS, VARIABLES, declared, imports, used_names
+from pytest_questwalk.languages._javascript_effects import (
+    FUNCTIONS,
+    ONLY_TYPES,
+    VARIABLES,
+    declared,
+    imports,
+    used_names,
+)
 from pytest_questwalk.languages._remarks import raising_rows, shown_rows
 from pytest_questwalk.languages._tree import Edit, descend, edited, inside, last_token, replace, spans, statements, text
 from pytest_questwalk.languages.base import Cell
@@ -30,7 +37,7 @@ def rewritten(root: Node, cell: Cell, *, typed: bool) -> str:
         shown.add(rows[-1][1])
     values = used_names(root) if typed else None
     counts = Counter(name for statement in top for name in declared(statement))
-    edits = [edit for node in descend(root) for edit in _module_syntax(node)]
+    edits = [edit for node in inside(root, ONLY_TYPES) for edit in _module_syntax(node)]
     for statement, (_, row) in zip(top, rows, strict=True):
         if statement.type == "import_statement":
             edits.append(replace(statement, _import(statement, values)))

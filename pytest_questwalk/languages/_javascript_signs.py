@@ -25,6 +25,7 @@ SIGNS = (
         "Error: ENOENT: no such file or directory, open 'a.txt'",
         "a.txt",
     ),
+    Sign("no-toolchain", r"Failed to parse URL from [./]", "Uncaught [TypeError: Failed to parse URL from /blogs] {"),
     Sign("no-program", r"\bspawn(?:Sync)? (\S{1,200}) ENOENT", "Error: spawn unicorn ENOENT", "unicorn"),
     Sign(
         "no-member",

@@ -55,6 +55,12 @@ SIGNS = (
         r"TypeError: [\w.<>]{1,200}\(\) (?:missing \d|takes )",
         "TypeError: area() missing 1 required positional argument: 'r'",
     ),
+    Sign(
+        "stand-in",
+        r"^TypeError: (?:'type' object is not|.{0,200}, not 'type'$)",
+        "TypeError: 'type' object is not iterable",
+    ),
+    Sign("no-module", r"Package\(s\) not found: ([\w.-]+)", "WARNING: Package(s) not found: numpy", "numpy"),
     Sign("syntax", r"^(?:E +)?(?:Syntax|Indentation|Tab)Error: ", "IndentationError: unexpected indent"),
     Sign(
         "crash",

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pytest_questwalk.languages._shell_lines import cut_commands
 from pytest_questwalk.languages._shell_slips import broken_json_bodies, slips
 from pytest_questwalk.languages._shell_text import Row, filled, masked, rows_of
-from pytest_questwalk.languages.base import Ask, Fault, Source
+from pytest_questwalk.languages.base import Ask, Fault, Source, words
 
 PARSE_EACH = r"""while IFS= read -rd '' text; do bash -O extglob -n <<<"$text" 2>&1; printf '\0'; done"""
 PLAIN_PARTS = re.compile(r"""\$\{[^{}\n]*\}|\$\([\w ./+%=,:$-]*\)|"[x\\\n]*"|'[x\\\n]*'|\\\n""")
@@ -27,7 +27,7 @@ INTO_START_UP_FILE = re.compile(
     r"(?:~|\$HOME|\$\{HOME\})/(\.(?:bashrc|bash_profile|bash_aliases|profile|zshrc|zprofile))\b",
     re.MULTILINE,
 )
-OPENER_OF = {"fi": "if", "then": "if", "else": "if", "elif": "if", "esac": "case", ";;": "case", "}": "{"}
+KEYWORDS = words("then elif else fi do done esac }")
 
 
 def read(sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
@@ -90,7 +90,7 @@ def _syntax_fault(source: Source, complaint: str) -> Fault | None:
 
 def _leaves_out(row: Row, rows: list[Row]) -> bool:
     """A stand-in on the line, or a comment in place of the body that ends there."""
-    if re.search(r"\.\.\.|…|\{%|_{3}|[<>]\s*$|<\w", row.code):
+    if re.search(r"\.\.\.|…|\{%|_{3}|[<>]\s*$|(?<!<)<\w", row.code):
         return True
     above = rows[: row.number - 1]
     last_code = next((each for each in reversed(above) if each.code.strip()), row)
@@ -117,6 +117,5 @@ def _is_slip(message: str, row: Row, rows: list[Row]) -> bool:
         return bool(
             is_array or (row.is_command and not re.search(r"[|\[]|\d\.\d|\(\)|^\s*(?:if|for|while) ?\(", row.code))
         )
-    opener = re.escape(OPENER_OF.get(token[1], "")) or "(?:for|while|until|if)"
-    is_keyword = token[1] in OPENER_OF or token[1] in ("do", "done")
-    return bool(re.search(rf"(?:^|[\s;|]){opener}\s", code)) if is_keyword else False
+    is_keyword = token[1] in KEYWORDS
+    return is_keyword and bool(re.search(r"(?:^|[;|])[ \t]*(?:if|for|while|until|case) |\(\) ?\{", code, re.MULTILINE))

@@ -7,6 +7,10 @@ from collections.abc import Callable, Iterator
 import tree_sitter
 from tree_sitter import Node
 
+MAX_CHARACTERS = 200_000
+MAX_OPEN_COMMENTS = 100
+"""The lexer searches to the end of the text for each."""
+
 type Edit = tuple[int, int, str]
 """A range of bytes, and what takes its place."""
 
@@ -20,6 +24,8 @@ def _grammar(name: str) -> tree_sitter.Language:
 
 @functools.lru_cache(maxsize=64)
 def parse(grammar: str, code: str) -> Node:
+    if len(code) > MAX_CHARACTERS or code.count("/*", max(code.rfind("*/"), 0)) > MAX_OPEN_COMMENTS:
+        code = "("  # which no grammar takes
     return tree_sitter.Parser(_grammar(grammar)).parse(code.encode(errors="replace")).root_node
 
 

@@ -12,7 +12,7 @@ from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRu
 lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _javascript_reading, _remarks, _tree
 
 IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
-NEW_EXAMPLE = re.compile(r"([\w)\]'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+)(?=[\[(])")
+NEW_EXAMPLE = re.compile(r"([\w)\]'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+)(?=[\[(]|[-+/][^\s/*])")
 STANDARD_MODULES = words("assert child_process fs http https net os path readline util zlib")
 
 
@@ -87,7 +87,7 @@ class JavaScript(LiveLanguage):
 
 
 def _parted(code: str) -> str:
-    """Examples with no semicolons are meant one by one, though a line that starts with a bracket would join the last."""
+    """Examples with no semicolons are meant one by one, though a line that starts with a bracket joins the last."""
     return code if code.count("`") else NEW_EXAMPLE.sub(r"\1;", code)
 
 

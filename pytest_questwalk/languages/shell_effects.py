@@ -116,7 +116,9 @@ def _gives(call: list[str]) -> set[Thing]:
 
 def _given_by_any_program(call: list[str], named: list[str]) -> set[Thing]:
     """It may make or change whatever it names, also under another suffix."""
-    runs_a_script = bool(named) and not {"-m", "-c", "-e"}.intersection(call[1:2]) and bool(languages.by_interpreter(call[0]))
+    runs_a_script = (
+        bool(named) and not {"-m", "-c", "-e"}.intersection(call[1:2]) and bool(languages.by_interpreter(call[0]))
+    )
     gives = set().union(*(_files(word, folders=False) for word in named[runs_a_script:]))
     gives |= {Thing("file", thing.name.rpartition(".")[0] + ".*") for thing in gives if "." in thing.name[1:]}
     program = call[2] if call[1:2] == ["-m"] and len(call) > 2 else call[0]

@@ -79,7 +79,7 @@ const helpers = {
     });
   },
   show(value) {
-    if (value !== undefined) console.log(inspect(value, { depth: 6 }));
+    if (value !== undefined) console.log(inspect(value, { depth: 6, compact: true, breakLength: Infinity }));
   },
   raised(error) {
     if (error instanceof ReferenceError) throw error;

@@ -1,0 +1,158 @@
+"""Each faulty block marks the row at fault with `@@`."""
+
+import pytest
+
+from pytest_questwalk import languages
+from pytest_questwalk.languages.base import Source
+
+FAULTY = [
+    ("bash", "docker run \\\n  -p 80:80@@\n  nginx"),
+    ("bash", "apt-get update@@\n  && apt-get install git"),
+    ("bash", "curl -s \\ @@\n  -L $URL"),
+    ("bash", "curl -s \\\n@@\n  -L $URL"),
+    ("bash", "curl -s \\\n  -L $URL \\@@"),
+    ("bash", "git commit -m “Add”@@"),
+    ("bash", "npm install\xa0left-pad@@"),
+    ("bash", "ls | wc -l`@@"),
+    ("bash", "for f in *; do\n  ls $f\nfi@@"),
+    ("bash", "if [ -f a ]\n  ls\nfi@@"),
+    ("bash", "cat > a <<EOF@@\none\n  EOF\nls"),
+    ("bash", "name = Ada@@\necho $name"),
+    ("bash", "git push (your fork)@@"),
+    ("bash", "echo 'if true; then ls; done' >> ~/.bashrc@@"),
+    ("python", "if ready = 1:@@\n    go()"),
+    ("python", "go(a, b(c)@@\nstop()"),
+    ("python", "name = 'Ada\"@@"),
+    ("python", "def f():\nreturn 1@@"),
+    ("python", "improt os@@"),
+    ("python", "d = {\n    'a': f()@@\n    'b': 2,\n}"),
+    ("python", "def f():\n    await g()@@"),
+    ("python", "class A:\n    def f():@@\n        return self.x"),
+    ("python", "run(debug=true)@@"),
+    ("python", "def sum_up(): pass\nsum_up()\nsumUp()@@"),
+    ("js", "const a = {\n  b: 1@@\n  c: 2\n}"),
+    ("js", "a.map(n => ({\n  n\n})@@"),
+    ("js", "fucntion f() {}@@"),
+    ("js", "f(() => {\n  ...\n\n  g(1));@@\n})"),
+    ("js", "try { f() } catch (err) {\n  console.log(error)@@\n}"),
+    ("js", "document.getElementByID('a')@@"),
+    ("js", "say('it's on')@@"),
+    ("ts", "const n: number = f(1;@@"),
+    ("go", "import 'fmt'@@"),
+    ("ruby", 'send("room" @message)@@'),
+    ("sql", "begin;\nalter table@@\ndrop column a;"),
+    ("sql", "insert into a (b, c)\nvalues (1);@@"),
+    ("json", '"scripts": {\n  "a": "b"@@\n  "c": "d"\n}'),
+    ("yaml", "jobs:\n  test:\n\tsteps: []@@"),
+    ("toml", 'name = "a@@'),
+    ("make", "a:\n\tls\nb:\n  ls@@"),
+]
+QUIET = [
+    ("bash", "for n in $(seq 3); do"),
+    ("bash", "docker run \\"),
+    ("bash", "git clone <your fork> && cd <name>"),
+    ("bash", "git branch (-d | -D) <name>..."),
+    ("bash", "if [ -f a ]; then\n  # your code\nfi"),
+    ("bash", "case $1 in\n  -v) echo 1;;\nesac"),
+    ("bash", "tool run\n  -v, --verbose   say more\n  -q              say less"),
+    ("bash", "Cloning into 'a'...\nDon't panic (really)"),
+    ("bash", "git version 2.39 (Apple Git)"),
+    ("bash", 'echo "a – b “c”" # it\'s –fine'),
+    ("bash", "cat > a <<'EOF'\nit's \\ \n  -x\nEOF"),
+    ("bash", "awk '{\n  print $1\n  -x\n}' a"),
+    ("bash", "port = 80\nhost = a"),
+    ("bash", "source (pyenv init - | psub)"),
+    ("bash", "echo 'if true; then' >> ~/.bashrc\necho '  ls; fi' >> ~/.bashrc"),
+    ("bash", "echo 'if true; then' >> ~/.bashrc"),
+    ("bash", "# Wrong:\nexport A = b"),
+    ("zsh", "ls *(.)"),
+    ("python", "def connect(host, port=80)"),
+    ("python", "range(start, stop[, step])"),
+    ("python", "if ready:\n    # your code"),
+    ("python", "if condition:\n    code goes here"),
+    ("python", "    return total"),
+    ("python", "connect(host=<your host>)"),
+    ("python", "settings = {\n    'a': 1,\n    ...\n}"),
+    ("python", "run(\n    1,"),
+    ("python", "- old()\n+ new("),
+    ("python", "%timeit f()\n!pip install a"),
+    ("python", "user = User()\nitems = []\nitems.append(item)"),
+    ("python", "x1 = 1\nprint(x2)\n{'a': true}"),
+    ("python", "print 'a'  # SyntaxError"),
+    ("js", "app.get('/', (req, res) => {"),
+    ("js", "function f() {\n  g()"),
+    ("js", "  g()\n})"),
+    ("js", "a: 1,\nb() {}"),
+    ("js", "f(a[, b])"),
+    ("js", "const a = {\n  b: 1\n  ...\n  c: 2\n}"),
+    ("js", "const n: number = <A b={1} />"),
+    ("js", "const n = 1\nn = 2 // TypeError"),
+    ("go", "func f() (n int) {\n\treturn\n}"),
+    ("go", 'Name string `json:"name"`'),
+    ("rust", "# fn main() {\nlet s: &'static str = f('a');\n# }"),
+    ("c", "for (i = 0; i < n; i++) {"),
+    ("sql", "select a::int from b where c ilike $1;"),
+    ("sql", "create table <name> (...;"),
+    ("json", '{\n  "a": 1, // one\n  ...\n}'),
+    ("json", '{"a": 1}\n{"a": 2}'),
+    ("json", "{a: 1}"),
+    ("yaml", "a: {{ b }}\n{% if c %}"),
+    ("yaml", "    a: 1\n\nb: 2"),
+    ("yaml", "a: !Ref b\nc: ${{ d }}"),
+    ("toml", "a = 1\na = 2"),
+    ("make", "a:\n    ls"),
+    ("dockerfile", "RUN a \\\n  # why\n  && b\n..."),
+]
+
+
+def read(ask, label, text, **fields):
+    return languages.by_label(label).read([Source(text, label=label, **fields)], ask)[0]
+
+
+@pytest.mark.parametrize(("label", "marked"), FAULTY)
+def test_a_slip_is_found_at_its_row_and_its_repair_mends_it(ask, label, marked):
+    text = marked.replace("@@", "")
+    fault, *_ = read(ask, label, text)
+    assert fault.row == marked.partition("@@")[0].count("\n") + 1
+    if fault.instead:
+        assert read(ask, label, text.replace(*fault.instead)) == []
+
+
+@pytest.mark.parametrize(("label", "text"), QUIET)
+def test_fragments_templates_output_and_placeholders_stay_quiet(ask, label, text):
+    assert read(ask, label, text) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_faulty"),
+    [
+        ("a.js", "function f() {\n  g()", True),
+        ("a.sh", "for n in 1 2; do\n  ls", True),
+        ("a.py", "def f(:\n    pass", True),
+        ("a.py", "import os\n# ...\nprint(os.sep, app)", False),
+        ("tsconfig.app.json", '{"a": 1, // one\n}', False),
+        ("package.json", '// package.json\n{"a": 1}', False),
+    ],
+)
+def test_a_whole_file_is_held_to_more(ask, path, text, is_faulty):
+    (faults,) = languages.by_file(path).read([Source(text, whole=True, path=path)], ask)
+    assert bool(faults) == is_faulty
+
+
+def test_a_name_may_come_from_another_block(ask):
+    sources = [Source("total = 1\nprint(totl)"), Source("totl = 2")]
+    assert languages.by_label("python").read(sources, ask) == [[], []]
+
+
+def test_bash_is_asked_once_and_only_about_blocks_that_are_not_plain(ask):
+    asked = []
+
+    def counting(argv, given):
+        asked.append(given)
+        return ask(argv, given)
+
+    shell = languages.by_label("bash")
+    plain = Source('cd "$HOME" && ls -l | wc -l > "$(date +%F).txt"')
+    shell.read([plain], counting)
+    shell.read([Source("(ls)"), plain, Source("{ ls; }")], counting)
+    assert asked == [b"(ls)\0{ ls; }\0"]
