@@ -64,6 +64,8 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if (_walks(config.option) or config.option.walk_crawl) and not config.option.help:
+        if _walks(config.option):
+            pytest_questwalk.plugin.isolation.stop_rewriting_asserts(config)
         pytest_questwalk.plugin.wiring.set_up(config, walks=_walks(config.option))
 
 

@@ -45,6 +45,12 @@ def start_again(config: pytest.Config) -> int | None:
     return pytest.main(["-c", os.devnull, f"--rootdir={root}", *config.invocation_params.args])
 
 
+def stop_rewriting_asserts(config: pytest.Config) -> None:
+    """As `--assert=plain`, for a run with no test module. Else pytest compiles our whole package anew."""
+    hook: object = config.pluginmanager.rewrite_hook
+    sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not hook]
+
+
 def _is_typed(config: pytest.Config, value: str | Path | None) -> bool:
     """It is on the command line, and so not from the `addopts` of the file in question."""
     typed = config.invocation_params.args

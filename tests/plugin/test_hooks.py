@@ -14,7 +14,7 @@ def pytest_questwalk_evidence_sealed(sealed): print("HOOK sealed", len(sealed.re
 @pytest.mark.parametrize("options", [(), ("-n", "1")])
 def test_hooks_are_called_once_and_in_order(project, options):
     project.write("conftest.py", LISTENER)
-    project.page("a.md", "true", "false")
+    project.page("a.md", "true", "ls --no-such-option")
     calls = [part.partition("\n")[0] for part in project.walk(".", "-s", *options).stdout.split("HOOK ")[1:]]
     assert calls == ["planned a.md", "step passed", "step failed", "quest fail", "sealed 1"]
 

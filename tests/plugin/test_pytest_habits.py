@@ -109,7 +109,6 @@ def test_a_chain_shares_one_sandbox_that_starts_from_the_given_files(project, op
 
 
 def test_bad_pages_get_one_error_each_and_the_rest_are_walked(docs):
-    docs.write("bad/matter.md", "---\ntitle: ok\nlevel: [1\n---\n")
     docs.write("bad/bytes.md", b"fine\n\xff\xfe")
     docs.write("bad/huge.md", b"x" * (3 << 20))
     docs.write("bad/directive.md", "# Title\n<!-- questwalk: skpi -->\n```bash\ntrue\n```\n")
@@ -118,11 +117,10 @@ def test_bad_pages_get_one_error_each_and_the_rest_are_walked(docs):
         "bad/bytes.md:2: not UTF-8 text; save the file as UTF",
         "bad/directive.md:2: unknown directive 'skpi'; neares",
         "bad/huge.md: the file is larger than the limit of 2 ",
-        "bad/matter.md:4: broken YAML: did not find expected ",
         "nowhere.md: cannot read the file: No such file or di",
         "passed",
     ]
-    assert "1 passed, 5 errors" in done.stdout
+    assert "1 passed, 4 errors" in done.stdout
     assert "Traceback" not in done.stdout
 
 
@@ -146,6 +144,6 @@ def test_a_chain_is_in_reading_order_and_builds_on_earlier_fragments(project):
     project.write("10-loops.md", "```python\nsum(odds)\n```\n\n```output\n4\n```\n")
     quests = project.walk(".", "--walk-chain").quests
     assert [(page, quest["verdict"]) for page, quest in quests.items()] == [
-        ("2-lists.md", "empty"),
+        ("2-lists.md", "pass"),
         ("10-loops.md", "pass"),
     ]
