@@ -14,7 +14,7 @@ echo hello
 ```
 
 ```bash
-cp notes.txt copy.txt
+mkdri copies
 ```
 
 ```powershell
@@ -39,4 +39,4 @@ def test_allure_gets_labels_steps_and_attachments_and_builds_its_report(project)
     built = project.run(needs.program("allure"), "generate", "results", "--output", "built")
     assert built.returncode == 0, built.stderr
     [shown] = project.root.glob("built/**/data/test-results/*.json")
-    assert "cp notes.txt copy.txt" in shown.read_text()
+    assert "mkdri copies" in shown.read_text()
