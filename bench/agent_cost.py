@@ -22,7 +22,7 @@ BYTES_PER_TOKEN = 3
 TOOL_USE_TOKENS = 500  # what the API adds to a request that offers tools
 TURNS_PER_PLACE = 3
 REPLY_TOKENS, RESULT_TOKENS = 500, 500
-INPUT_USD, OUTPUT_USD = 3e-6, 15e-6  # claude-sonnet-5
+INPUT_USD, OUTPUT_USD = 2e-6, 10e-6  # claude-sonnet-5
 CACHE_WRITE, CACHE_READ = 1.25, 0.1
 IT_JOURNEY_USD = 0.71
 

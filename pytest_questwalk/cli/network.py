@@ -5,6 +5,7 @@ import argparse
 from pytest_questwalk.curriculum import network
 from pytest_questwalk.curriculum.catalog import Curriculum
 from pytest_questwalk.files import page_name
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,5 +25,5 @@ def run(args: argparse.Namespace) -> int:
     for warning in warnings:
         print(f"warning: {warning}")
     state = "has drifted; `questwalk network` rebuilds it" if drift else "rebuilt" if rebuilt else "is up to date"
-    print(f"{name} {state} ({len(curriculum.quests)} quests, {len(warnings)} warning(s))")
+    print(f"{name} {state} ({counted(len(curriculum.quests), 'quest')}, {counted(len(warnings), 'warning')})")
     return 1 if drift or (args.strict and warnings) else 0

@@ -9,6 +9,7 @@ from pytest_questwalk.curriculum.names import find_page
 from pytest_questwalk.curriculum.score import Score
 from pytest_questwalk.curriculum.scoring import score_pages
 from pytest_questwalk.files import to_json
+from pytest_questwalk.markup import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         for page, reason in not_scored.items():
             print(f"{'not scored':>14}  {page}: {reason}")
     kinds = Counter(finding.severity for score in scored.values() for finding in score.findings)
-    total = f"{len(scored)} scored, {failed} failed, {kinds['warning']} warning(s)"
+    total = f"{len(scored)} scored, {failed} failed, {counted(kinds['warning'], 'warning')}"
     left_out = f"; {len(not_scored)} not scored (--all scores them)" if not_scored else ""
     if not args.json or not_scored:
         print(total + left_out, file=sys.stderr if args.json else sys.stdout)

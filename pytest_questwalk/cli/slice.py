@@ -9,7 +9,7 @@ from pytest_questwalk.curriculum.pages import is_draft, is_support_page
 from pytest_questwalk.curriculum.slices import Slice
 from pytest_questwalk.files import to_json
 from pytest_questwalk.ledger.selection import Planner
-from pytest_questwalk.markup import one_line
+from pytest_questwalk.markup import counted, one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,9 +43,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _as_text(chosen: Slice) -> str:
     count = len(chosen.quests)
-    part = f"{count} of {chosen.total_quests}" if count < chosen.total_quests else count
+    part = f"{count} of " * (count < chosen.total_quests) + counted(chosen.total_quests, "quest")
     window = f"window {chosen.window.number + 1} of {chosen.window.of}" if chosen.window else ""
-    about = filter(None, (chosen.id, chosen.character.name, chosen.level.theme, f"{part} quest(s)", window))
+    about = filter(None, (chosen.id, chosen.character.name, chosen.level.theme, part, window))
     width = max((len(quest.name) for quest in chosen.quests), default=0)
     rows = [f"{place:3}. {quest.name:{width}}  {one_line(quest.title)}" for place, quest in enumerate(chosen.quests, 1)]
     return "\n".join([" · ".join(about), *rows, *(f"note: {note}" for note in chosen.notes)])

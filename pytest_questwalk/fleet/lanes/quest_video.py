@@ -22,7 +22,7 @@ from pytest_questwalk.fleet.text import slug
 from pytest_questwalk.fleet.writers.pulls import Proposal
 from pytest_questwalk.guard.changes import changes_between
 from pytest_questwalk.ledger.selection import select
-from pytest_questwalk.markup import code, plain
+from pytest_questwalk.markup import code, counted, plain
 from pytest_questwalk.report.wording import line_of
 from pytest_questwalk.youtube.apply import apply_uploads
 from pytest_questwalk.youtube.catalog import CATALOG, Upload
@@ -92,7 +92,7 @@ def _propose(job: Job, uploads: list[Upload], subjects: list[Subject]) -> None:
         lines += [f"  - line {line_of(step)}, {step.status}: {plain(step.reason)}" for step in troubled]
     proposal = Proposal(
         branch=f"automated/quest-video-{slug(uploads[0].page.rpartition('.')[0][-60:])}",
-        title=f"Add {len(uploads)} walkthrough video{'s' * (len(uploads) > 1)}",
+        title=f"Add {counted(len(uploads), 'walkthrough video')}",
         body="\n".join(lines),
         labels=("automated", "quest-video"),
         scope=Scope(allow=(*(quest_scope(job.base.root).allow or ()), CATALOG), content_only=False),
