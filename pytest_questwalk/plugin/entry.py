@@ -1,6 +1,7 @@
 """What pytest loads in every run: the options and the hooks. The engine is imported only for a walk."""
 
 from argparse import Namespace
+from collections.abc import Callable
 
 import pytest
 
@@ -18,7 +19,10 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    option = parser.getgroup("questwalk", "walking docs and tutorials").addoption
+    add_walk_options(parser.getgroup("questwalk", "walking docs and tutorials").addoption)
+
+
+def add_walk_options(option: Callable[..., object]) -> None:
     option("--walk", action="store_true", help="walk the pages among the path arguments, and collect nothing else")
     option("--walk-changed", metavar="REF", help="walk only the pages that the changes since a git ref can break")
     option("--walk-touched", action="append", metavar="FILE", help="walk only the pages that this file can break")

@@ -30,18 +30,18 @@ class Walks:
     def __init__(self, context: Context, choice: Choice, baseline: Baseline | None) -> None:
         self.context, self._choice, self._baseline = context, choice, baseline
         option = context.config.option
-        companions: list[ObserverFactory] = [Collector]
+        observers: list[ObserverFactory] = [Collector]
         if option.walk_agent != "off":
-            companions.insert(0, self._agent())
+            observers.insert(0, self._agent())
         self.runner = Runner(
-            context.setup, [chosen.located(context.root) for chosen in choice.pages], companions, context.reports
+            context.setup, [chosen.located(context.root) for chosen in choice.pages], observers, context.reports
         )
         self._scheduled = False
 
     def result(self, path: Path) -> Quest:
         quest = self.runner.result(path)
         if self._baseline:
-            self._baseline.mark(quest)
+            self._baseline.mark(quest, self.context.settings.ignore_rules)
         return quest
 
     @pytest.hookimpl(wrapper=True, trylast=True)

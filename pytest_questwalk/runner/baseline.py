@@ -1,7 +1,7 @@
 """What failed and what passed when a site's owner last looked. A block is named by its text, so lines may shift."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,6 +13,8 @@ from pytest_questwalk.markup import counted
 
 FORMAT = 2
 USED_TO_PASS = "used-to-pass"
+EARLIER_PAGE = 0
+"""Stands for the line of a cause that lies on an earlier page of a chain."""
 
 
 class Defect(Struct, frozen=True):
@@ -44,14 +46,14 @@ class Baseline:
         self.path, self.updating = path, updating
         self._stored = read_json(path, Stored) if path.exists() else Stored(FORMAT, {})
 
-    def mark(self, quest: Quest) -> None:
+    def mark(self, quest: Quest, ignored_rules: Collection[str] = ()) -> None:
         """Each entry excuses one failure, so a broken block that is pasted again is new."""
         unused = Counter((defect.block, defect.row) for defect in self._stored.pages.get(quest.page, []))
         for step in quest.steps_that("failed"):
             found = Defect.of(step)
             step.known = self.updating or unused[found.block, found.row] > 0
             unused[found.block, found.row] -= 1
-        if not self.updating and quest.verdict != "error":
+        if not self.updating and quest.verdict != "error" and USED_TO_PASS not in ignored_rules:
             for step in self._no_longer_passing(quest):
                 now = "doubted" if step.cause == "unsure" else step.status
                 step.reason = f"this passed in the baseline, and is now {now}: {step.reason}"
@@ -106,11 +108,12 @@ class Baseline:
         lost &= Counter(step.fingerprint for step in unjudged) - Counter(self._stored.unjudged.get(quest.page, []))
         explained = _in_outage(quest) | {step.lines[0] for step in quest.steps_that("failed") if not step.known}
         for step in unjudged:
-            if step.lines[0] in explained or step.after in explained:
+            origin = step.after or (EARLIER_PAGE if step.cause == "earlier" else step.lines[0])
+            if step.lines[0] in explained or origin in explained:
                 explained.add(step.lines[0])
             elif lost[step.fingerprint] > 0:
                 lost[step.fingerprint] -= 1
-                explained.update(filter(None, [step.lines[0], step.after]))
+                explained |= {step.lines[0], origin}
                 yield step
 
 

@@ -106,4 +106,5 @@ def test_the_hook_walks_only_the_changed_pages_that_the_settings_name(docs):
 
 def test_help_puts_walking_first(project):
     assert "Check your docs:\n  walk " in project.questwalk("--help").stdout.partition("Read a run")[0]
+    assert "--walk-install SPEC" in project.questwalk("walk", "--help").stdout
     assert "nearest: walk" in project.questwalk("wlak").stderr

@@ -42,6 +42,8 @@ def test_a_step_that_passed_fails_once_it_is_blocked(project):
     done = project.walk(*OPTIONS)
     assert done.returncode == 1
     assert "a.md:6: this passed in the baseline, and is now blocked: " in done.stdout
+    project.write("questwalk.toml", 'ignore-rules = ["used-to-pass"]')
+    assert project.walk(*OPTIONS).returncode == 0
 
 
 def test_a_baseline_from_a_later_release_is_refused(project):

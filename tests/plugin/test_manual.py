@@ -5,7 +5,6 @@ import doctest
 import re
 import shlex
 import tomllib
-from types import SimpleNamespace
 
 import msgspec
 
@@ -20,7 +19,7 @@ REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")
 
 def test_the_reference_has_every_option_with_its_argument():
     parser = argparse.ArgumentParser(add_help=False)
-    entry.pytest_addoption(SimpleNamespace(getgroup=lambda *_: SimpleNamespace(addoption=parser.add_argument)))
+    entry.add_walk_options(parser.add_argument)
     usage = " ".join(parser.format_usage().split())
     declared = [re.sub(r"[{}]", "", word).replace(",", "\\|") for word in re.findall(r"\[(--.+?)\](?= \[|$)", usage)]
     assert sorted(re.findall(r"^\| `(--[^`]+)`", REFERENCE, re.MULTILINE)) == sorted(declared)
