@@ -38,7 +38,7 @@ def test_the_image_for_a_step_that_needs_root(project, mode):
 
 
 def test_a_debian_package_needs_the_image_first(project):
-    project.page("a.md", "cowsay hello")
-    option = "--walk-install apt:cowsay"
+    project.page("a.md", "rg --version")
+    option = "--walk-install apt:ripgrep"
     assert blocked_step(project.walk("a.md", **options("image")))["remedy"] == option
     assert blocked_step(project.walk("a.md"))["remedy"] == f"questwalk image --sandbox bwrap, then {option}"

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from pytest_questwalk.sandbox.machine import Machine
+from pytest_questwalk.settings import Settings
 from tests.support import needs
-from tests.support.modes import options
+from tests.support.modes import backend_in
 
 LINUX_ONLY = """
 import os, select, signal, socket
@@ -22,6 +24,7 @@ for module, names in {
 }.items():
     for name in names.split():
         vars(module).pop(name, None)
+os.process_cpu_count = os.cpu_count
 """
 
 
@@ -58,13 +61,14 @@ def test_a_docker_walk_needs_nothing_that_only_linux_has(project, engine):
     assert done.quests["a.md"]["verdict"] == "pass"
 
 
-def test_a_clean_container_serves_the_next_page_and_one_with_root_does_not(project):
-    started = "cut -d ' ' -f 22 /proc/1/stat"
-    for name, command in {"a.md": "python -V", "b.md": "sudo true", "c.md": "true"}.items():
-        project.page(name, started, command)
-    done = project.walk(".", "--walk-jobs=1", **options("docker"))
-    containers = [quest["steps"][0]["commands"][0]["output"] for quest in done.quests.values()]
-    assert containers[0] == containers[1] != containers[2]
+def test_a_clean_container_serves_the_next_page_and_one_with_root_does_not(tmp_path):
+    started = []
+    with backend_in("docker", tmp_path) as backend:
+        for command in ("python -V", "sudo true", "true"):
+            with Machine(backend, Settings()) as machine:
+                started.append(machine.run("cut -d ' ' -f 22 /proc/1/stat").output)
+                machine.run(command)
+    assert started[0] == started[1] != started[2]
 
 
 def test_a_python_in_a_closed_home_is_shown_and_nothing_beside_it(project, tmp_path):
