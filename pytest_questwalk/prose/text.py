@@ -50,7 +50,7 @@ def prose_of(text: str) -> str:
 
 
 def front_matter_lines(text: str) -> int:
-    toml = frontmatter.TOML.match(text + "\n")
+    toml = re.match(frontmatter.TOML, text + "\n")
     matter = toml[0] if toml else frontmatter.split(text)[0]
     return len(matter.removesuffix("\n").split("\n")) if matter else 0
 
