@@ -78,6 +78,7 @@ class Summary:
         outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in tally.outcomes.items() if count)
         yield tally.sentence + f": {outcomes}" * bool(outcomes)
         others = {"skipped": tally.skipped, "saved as files": tally.saved, "only read": tally.read}
+        others["failed on reading"] = tally.invalid
         if any(others.values()):
             yield "other blocks: " + ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
         verdicts = ", ".join(f"{count:,} {VERDICT_WORDS[verdict]}" for verdict, count in overview.verdicts.items())
