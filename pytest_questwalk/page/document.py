@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-type Role = Literal["", "cell", "output", "setup", "excerpt"]
+type Role = Literal["", "cell", "output", "setup"]
 type Flag = Literal["skip", "raises", "inexact", "echo"]
 
 
@@ -87,7 +87,7 @@ class Code(Struct, kw_only=True):
     title: str = ""
     """Its caption, which may name a file."""
     role: Role = ""
-    """What the format itself says: code that is run, that code's output, hidden set-up, a slice of a file."""
+    """What the format itself says: code that is run, that code's output, or hidden set-up."""
     flags: frozenset[Flag] = frozenset()
     """The author's marks for other tools, in our words."""
     depth: int = 0

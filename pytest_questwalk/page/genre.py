@@ -1,25 +1,22 @@
 """Tells a page to look things up in from a page to follow, by its headings."""
 
-import re
 from typing import Literal
 
-from pytest_questwalk.page.patterns import pattern
+from pytest_questwalk.page.phrases import Phrase
 
-Genre = Literal["lesson", "notes", "reference"]
+type Genre = Literal["lesson", "notes", "reference"]
 
-LOOKS_UP = pattern(
-    r"`|\w\(.*\)$|^\W*(?:synopsis|usage|options|api(?: reference)?|description|licen[sc]e|contributing|see also"
-    r"|benchmarks?|table of contents|notable changes|(?:running )?tests)\W*$",
-    re.IGNORECASE,
+LOOKS_UP = Phrase(
+    r"`|(?<=\w)\(.{0,200}\)$",
+    r"^\W*(?:synopsis|usage|options|api(?: reference)?|description|see also)\W*$",
+    r"^\W*(?:licen[sc]e|contributing|benchmarks?|table of contents|notable changes|(?:running )?tests)\W*$",
 )
-TEACHES = pattern(
-    r"\b(?:tutorial|quest|lesson|chapter|exercise|lab|walkthrough|objectives|challenge|step \d)\b", re.IGNORECASE
-)
+TEACHES = Phrase("tutorial|quest|lesson|chapter|lab|walkthrough", "exercise|objectives|challenge", r"step \d")
 
 
 def of(headings: list[str]) -> Genre:
-    looks_up = sum(bool(LOOKS_UP.search(heading[:200])) for heading in headings)
-    teaches = sum(bool(TEACHES.search(heading)) for heading in headings)
+    looks_up = sum(bool(LOOKS_UP.found_in(heading)) for heading in headings)
+    teaches = sum(bool(TEACHES.found_in(heading)) for heading in headings)
     if looks_up >= 2 and 10 * teaches < looks_up:
         return "reference"
     return "notes" if len(headings) > 4 and not teaches else "lesson"

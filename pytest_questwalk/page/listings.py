@@ -37,6 +37,10 @@ def interpreter(text: str) -> str:
     return found[1] if found else ""
 
 
+def is_script(block: Block) -> bool:
+    return bool(interpreter(block.text))
+
+
 def path_comment(block: Block) -> re.Match[str] | None:
     for line in block.lines[: 3 if block.text.startswith("#!") else 2]:
         label = PATH_COMMENT.match(line[:300])

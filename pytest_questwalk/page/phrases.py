@@ -20,6 +20,9 @@ class Phrase:
         """Only the end of a long text is looked at."""
         return self._pattern.search(text[-MAX_SENTENCE:].replace("’", "'"))
 
+    def anywhere_in(self, text: str) -> bool:
+        return bool(self._pattern.search(text))
+
 
 def sentences(text: str) -> list[str]:
     return [sentence[-MAX_SENTENCE:] for sentence in SENTENCE_END.split(text.replace("\n", " "))]

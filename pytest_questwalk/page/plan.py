@@ -1,6 +1,5 @@
 """The plan of a page: a pure function of its text. It chooses what to try; the walk judges what happens."""
 
-import re
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from pytest_questwalk.page import formats, genre, transcript
 from pytest_questwalk.page.blocks import Block, Rule, read_blocks, rule_name
 from pytest_questwalk.page.document import Document, Heading, Prose
 from pytest_questwalk.page.names import basename, names_in
-from pytest_questwalk.page.patterns import pattern
+from pytest_questwalk.page.phrases import Phrase
 from pytest_questwalk.page.rules import (
     authors,
     examples,
@@ -19,6 +18,7 @@ from pytest_questwalk.page.rules import (
     illustrations,
     outputs,
     prose,
+    saves,
     shell,
     systems,
 )
@@ -62,11 +62,12 @@ AFTER_OUTPUT: tuple[Rule, ...] = (
     examples.fragment,
     illustrations.listing,
 )
-BUILDS_ON = pattern(
-    r"\b(?:previous|last|earlier|preceding) (?:quest|lesson|episode|chapter|tutorial|part|page|section|guide)"
-    r"|\b(?:existing|your own|your) (?:\w+ )?(?:repo|repository|project|site|app|codebase)\b|\bprerequisites?\b"
-    r"|\b(?:this|the) (?:repo|repository)(?:'s)? root|\broot of (?:the|this|your)\b|\bdownloaded\b",
-    re.IGNORECASE,
+BUILDS_ON = Phrase(
+    "(?:previous|last|earlier|preceding) (?:quest|lesson|episode|chapter|tutorial|part|page|section|guide)",
+    r"(?:existing|your own|your) (?:\w{1,30} )?(?:repo|repository|project|site|app|codebase)",
+    "prerequisites?",
+    "(?:this|the) (?:repo|repository)(?:'s)? root|root of (?:the|this|your)",
+    "downloaded",
 )
 
 
@@ -91,7 +92,7 @@ def builds_on_something(plan: Plan) -> bool:
     """Whether the page says that it starts from an earlier page, or from something that the reader has."""
     dependencies: Any = plan.meta.get("quest_dependencies")
     required = isinstance(dependencies, dict) and dependencies.get("required_quests")
-    return bool(required or BUILDS_ON.search(plan.source))
+    return bool(required or BUILDS_ON.anywhere_in(plan.source))
 
 
 def _plan_blocks(blocks: list[Block], tail: Block, path: Path | str) -> list[PlannedStep]:
@@ -112,7 +113,7 @@ def _plan_blocks(blocks: list[Block], tail: Block, path: Path | str) -> list[Pla
         if block.next:
             block.next.previous = step
         if step.action == "save" and step.path:  # "save the script below, then run `./it`" waits for the script
-            files.remember(block, step, basename(step.path))
+            saves.remember(block, step, basename(step.path))
             steps += [*_hidden_steps(block), step, *_inline_steps(block, block.near[-1:])]
         else:
             steps += [*before, *_hidden_steps(block), step]

@@ -37,7 +37,7 @@ class Ignores:
 
 
 def _read(file: Path, folder: Path) -> _Rules:
-    if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises where a folder may not be entered
+    if not file.is_file():
         return []
     try:
         return [(folder, GitIgnoreSpec.from_lines(file.read_text("utf-8-sig", errors="replace").splitlines()))]

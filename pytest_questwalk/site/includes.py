@@ -1,6 +1,5 @@
 """Fills a document's includes in. Nothing outside the page's repository is read, nor anything that git ignores."""
 
-import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -117,10 +116,10 @@ class _Resolver:
         folders = [folder / name for folder in around for name in include.folders]
         inside = False
         for folder in folders or [including.parent, self._page.resolve().parent]:
-            file = Path(os.path.realpath(folder / include.path))
+            file = (folder / include.path).resolve()
             if file.is_relative_to(self._repository):
                 inside = True
-                if os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+                if file.is_file():
                     return file
         why = "is not there" if inside else "lies outside the repository"
         raise _UnresolvedError(f"the included file {include.path} {why}")

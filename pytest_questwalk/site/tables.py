@@ -40,6 +40,9 @@ class _Site:
     def holds(self, path: Path) -> bool:
         return path.is_file(follow_symlinks=True) and path.resolve().is_relative_to(self.repository)
 
+    def is_own_page(self, path: Path) -> bool:
+        return is_page(path) and self.holds(path)
+
     def yaml(self, *names: str) -> dict[str, Any]:
         """The base loader builds only text, lists and mappings, so `!!python/name` and `!ENV` tags are harmless."""
         path = next((self.folder / name for name in names if self.holds(self.folder / name)), None)
@@ -49,7 +52,7 @@ class _Site:
     def page(self, folder: Path, name: str) -> Path | None:
         """The page of that name, which may lack its suffix."""
         candidates = (folder / (name + suffix) for suffix in ("", *READER_OF))
-        return next((path for path in candidates if is_page(path) and self.holds(path)), None)
+        return next((path for path in candidates if self.is_own_page(path)), None)
 
     def tree(self, data: object, folder: Path, depth: int = 0) -> Entry:
         """Nested lists and mappings whose leaves name pages."""
@@ -74,7 +77,9 @@ def _mkdocs(site: _Site) -> Entry:
 
 
 def _carpentries(site: _Site) -> Entry:
-    return site.tree(site.yaml("config.yaml").get("episodes", []), site.folder / "episodes")
+    """Any other project may have a file of that name too."""
+    episodes = site.folder / "episodes"
+    return site.tree(site.yaml("config.yaml").get("episodes", []) if episodes.is_dir() else [], episodes)
 
 
 def _summary(site: _Site) -> Entry:
@@ -94,7 +99,9 @@ def _docusaurus(site: _Site) -> Entry:
     """Of a sidebars file, only the brackets and the strings that name a page are read."""
     text = "".join(site.text(site.folder / f"sidebars.{suffix}") for suffix in ("json", "js", "ts"))
     docs = site.folder / "docs"
-    by_id = {_doc_id(path.relative_to(docs)): path for path in docs.rglob("*") if is_page(path)} if text else {}
+    by_id = (
+        {_doc_id(path.relative_to(docs)): path for path in docs.rglob("*") if site.is_own_page(path)} if text else {}
+    )
     lists = [Entry()]
     for key, name, bracket in STRING.findall(text):
         if bracket == "[" and len(lists) < MAX_DEPTH:
@@ -128,7 +135,7 @@ def _with_toctrees(site: _Site, page: Path, seen: set[Path], depth: int) -> Entr
     entry = Entry(page)
     for name in _toctree_names(site.text(page)) if depth < MAX_DEPTH else ():
         folder, name = (site.folder, name.lstrip("/")) if name.startswith("/") else (page.parent, name)
-        globbed = sorted(path for path in folder.glob(name) if is_page(path)) if "*" in name else []
+        globbed = sorted(path for path in folder.glob(name) if site.is_own_page(path)) if "*" in name else []
         for child in globbed or [site.page(folder, name)]:
             if child and child not in seen:
                 seen.add(child)

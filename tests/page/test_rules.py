@@ -215,6 +215,37 @@ def test_a_mere_mention_changes_nothing(sentence):
     assert describe(f"{sentence}\n\n{MKDIR}") == "run shell"
 
 
+BUILDING_ON = [
+    "As in the previous lesson.",
+    "Open your project.",
+    "Prerequisites",
+    "From the root of the tree.",
+    "Once downloaded.",
+]
+GENRES = [
+    ("reference", "`f`, g(a)"),
+    ("reference", "Synopsis, Options"),
+    ("reference", "License, Contributing"),
+    ("notes", "A, B, C, D, E (f)"),
+    ("lesson", "A, B, C, D, Chapter E"),
+    ("lesson", "A, B, C, D, Exercise"),
+    ("lesson", "A, B, C, D, Step 1"),
+]
+
+
+def genre_of(headings):
+    return plan.plan_page("".join(f"## {heading}\n" for heading in headings.split(", ")), "page.md").genre
+
+
+def builds_on(words):
+    return plan.builds_on_something(plan.plan_page(words, "page.md"))
+
+
+def test_what_kind_of_page_it_is():
+    assert [(genre_of(headings), headings) for _, headings in GENRES] == GENRES
+    assert [words for words in [*BUILDING_ON, "Start afresh."] if not builds_on(words)] == ["Start afresh."]
+
+
 def test_every_rule_has_an_example_and_a_description():
     shown = set(re.findall(r"[\w-]+", " ".join(wanted for _, wanted in PAGES) + " ".join(each[1] for each in WORDINGS)))
     rules = (*plan.BEFORE_OUTPUT, *plan.AFTER_OUTPUT, *commands.RULES)
@@ -233,7 +264,9 @@ def test_every_way_of_every_phrase_has_an_example(monkeypatch):
         return found
 
     monkeypatch.setattr(Phrase, "found_in", noting)
+    monkeypatch.setattr(Phrase, "anywhere_in", noting)
     for page, _, wordings in WORDINGS:
         for words in wordings:
             filled(page, words)
+    test_what_kind_of_page_it_is()
     assert sorted(way for _, way in unused) == []

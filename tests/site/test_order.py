@@ -21,3 +21,10 @@ def test_pages_follow_the_table_of_contents_and_then_their_names(project, folder
     assert site.order(sorted(pages)) == pages
     assert site.pages_before(pages[2])[-1] == pages[1]
     assert site.pages_before(pages[3]) == []
+
+
+def test_a_table_names_no_page_outside_the_repository(project):
+    index = ".. toctree::\n   :glob:\n\n   ../out*\n   ../outside\n   a\n"
+    for name, text in {".git/HEAD": "", "../outside.rst": "", "index.rst": index, "a.rst": ""}.items():
+        project.write(name, text)
+    assert site.pages_before(project.root / "a.rst") == [project.root / "index.rst"]

@@ -69,7 +69,7 @@ def read(text: str, path: Path | str) -> Document:
     kernel = notebook.metadata and notebook.metadata.kernelspec
     document = Document([])
     for cell, lines in zip(notebook.cells, _source_lines(text), strict=False):
-        source = _joined(cell.source).replace("\r\n", "\n").encode(errors="replace").decode()
+        source = _joined(cell.source).replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode()
         rows = source.removesuffix("\n").count("\n") + 1
         lines = (lines + lines[-1:] * rows)[:rows]
         if cell.cell_type == "markdown":

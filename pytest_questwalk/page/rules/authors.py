@@ -5,7 +5,7 @@ from pathlib import Path
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.directives import MODES, Directive
-from pytest_questwalk.page.rules import examples, files
+from pytest_questwalk.page.rules import examples, saves
 from pytest_questwalk.page.steps import PlannedStep
 
 FOR_A_RUN = ("expect-failure", "answers", "timeout")
@@ -22,7 +22,7 @@ def skipped_by_author(block: Block) -> PlannedStep | None:
 def saved_by_author(block: Block) -> PlannedStep | None:
     """A `save-as` directive."""
     directive = block.directives.get("save-as")
-    return files.save(block, directive.arguments[0], "the author says so") if directive else None
+    return saves.whole(block, directive.arguments[0], "the author says so") if directive else None
 
 
 def run_by_author(block: Block) -> PlannedStep | None:
