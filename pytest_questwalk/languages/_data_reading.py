@@ -17,7 +17,7 @@ READ_WITH_COMMENTS = re.compile(
 )
 """Files whose own programs take comments and trailing commas."""
 TEMPLATE = re.compile(
-    r"(?<!\$)\{\{|\{%|<%|^\s*(?:- )?(?:\.\.\.?|…|\[\.\.\.\])|[ \[{]\.\.\.|^[-+][^\s-]|(?:^| )// ", re.MULTILINE
+    r"(?<!\$)\{\{|\{%|<%|^[ \t]*+(?:- )?(?:\.\.\.?|…|\[\.\.\.\])|[ \[{]\.\.\.|^[-+][^\s-]|(?:^| )// ", re.MULTILINE
 )
 YAML_LINE = re.compile(r"""\s*(?:#|$|- |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?:\s|$))""")
 
@@ -74,12 +74,12 @@ def json_faults(source: Source, *, lenient: bool = False) -> list[Fault]:
 
 
 def _json_extras(source: Source, masked: str) -> list[Fault]:
-    """An excerpt may have remarks, and a comma where it leaves off. A first line may name the file."""
+    """An excerpt may have remarks, and a comma where it leaves off."""
     rows = zip(source.text.split("\n"), masked.split("\n"), strict=True)
     remarks = [row for row, (line, code) in enumerate(rows, 1) if len(line.rstrip()) > len(code.rstrip())]
     if not source.whole or not source.path:
         return []
-    if remarks := [row for row in remarks if row > 1 or source.path.rpartition("/")[2] not in source.text[:300]]:
+    if remarks:
         return [Fault(remarks[0], "json-comment", "JSON has no comments")]
     comma = TRAILING_COMMA.search(masked)
     if not comma:

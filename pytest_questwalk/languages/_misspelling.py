@@ -23,7 +23,7 @@ def misspelt(
         idle = (
             each
             for each in sorted(here)
-            if (_is_slip(name, each) or {name, each} in SHORT_AND_LONG) and _is_idle_before(each, name, code)
+            if (is_slip(name, each) or {name, each} in SHORT_AND_LONG) and _is_idle_before(each, name, code)
         )
         restyled = (each for each in sorted(page) if name not in page and _is_restyled(name, each))
         meant = next(idle, "") or next(restyled, "")
@@ -43,7 +43,7 @@ def _is_idle_before(bound: str, name: str, code: str) -> bool:
     return len(places) == 1 and bool(uses) and "\n" in code[places[0] : uses[0]]
 
 
-def _is_slip(name: str, bound: str) -> bool:
+def is_slip(name: str, bound: str) -> bool:
     """Names that differ in a digit, in their first letter or in their last capital are told apart on purpose."""
     if min(len(name), len(bound)) < 4 or name[0] != bound[0] or OSA.distance(name, bound) != 1:
         return False

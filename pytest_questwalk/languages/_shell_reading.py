@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_questwalk.languages._shell_lines import cut_commands
-from pytest_questwalk.languages._shell_slips import broken_json_bodies, slips
+from pytest_questwalk.languages._shell_slips import broken_json_bodies, slips, undefined_calls
 from pytest_questwalk.languages._shell_text import Row, filled, masked, rows_of
 from pytest_questwalk.languages.base import Ask, Fault, Source, words
 
@@ -17,13 +17,13 @@ GRAMMAR = re.compile(
     re.MULTILINE,
 )
 OTHER_SHELL = re.compile(
-    r"^\s*(?:end$|set -[a-zA-Z]*[gxU] \w|(?:PS )?[A-Z]:\\|setenv |setopt |autoload |@test )"
+    r"^[ \t]*+(?:end$|set -[a-zA-Z]*[gxU] \w|(?:PS )?[A-Z]:\\|setenv |setopt |autoload |@test )"
     r"|\$env:|\bpsub\b|\bfish\b|\A#!(?!.*\b(?:ba|da|k)?sh$|.*\bbash )/|\A#!.*\.sh$",
     re.MULTILINE,
 )
-PROMPT = re.compile(r"^\s*(?:\(\S+\) )?(?:\S*@\S*)?(?:[$%❯]|>>>) ", re.MULTILINE)
+PROMPT = re.compile(r"^[ \t]*+(?:\(\S+\) )?(?:\S*@\S*)?(?:[$%❯]|>>>) ", re.MULTILINE)
 INTO_START_UP_FILE = re.compile(
-    r"""^\s*echo (?:-e )?'([^']*)' *>>? *["']?"""
+    r"""^[ \t]*+echo (?:-e )?'([^']*)' *>>? *["']?"""
     r"(?:~|\$HOME|\$\{HOME\})/(\.(?:bashrc|bash_profile|bash_aliases|profile|zshrc|zprofile))\b",
     re.MULTILINE,
 )
@@ -40,16 +40,23 @@ def read(sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         if PROMPT.search(mask):
             continue
         rows = list(rows_of(source.text, mask))
-        faults[index] = sorted([*cut_commands(rows), *slips(rows), *broken_json_bodies(source.text)])
-        if not faults[index] and source.label != "zsh" and ".z" not in source.path and not _is_plain(mask):
+        faults[index] = sorted(
+            [*cut_commands(rows), *slips(rows), *undefined_calls(rows), *broken_json_bodies(source.text)]
+        )
+        if source.label != "zsh" and ".z" not in source.path and not _is_plain(mask):
             doubted.append((index, source, 0))
         doubted += [(index, written, row) for written, row in _start_up_text(source.text)]
     complaints = _complaints([source.text for _, source, _ in doubted], ask)
     for (index, source, row), complaint in zip(doubted, complaints, strict=False):
         if complaint and (fault := _syntax_fault(source, complaint)):
             message = f"the line written to {source.path} is broken: {fault.message}"
-            faults[index].append(Fault(row, "shell-start-up-file", message) if row else fault)
+            if row or not _is_explained(fault, faults[index]):
+                faults[index].append(Fault(row, "shell-start-up-file", message) if row else fault)
     return faults
+
+
+def _is_explained(complaint: Fault, faults: list[Fault]) -> bool:
+    return any(abs(fault.row - complaint.row) <= 1 for fault in faults)
 
 
 def _is_plain(mask: str) -> bool:
@@ -111,11 +118,8 @@ def _is_slip(message: str, row: Row, rows: list[Row]) -> bool:
         return rows[0].is_command and bool(re.search(r"[^\s;&] +(?:done|fi|\})\s*$", code))
     token = re.search(r"unexpected token `(.*)'", message)
     if not token or "conditional" in message:
-        return row.is_command
+        return row.is_command and "$" in row.text  # not a printed matrix
     if token[1] in ("(", ")"):
-        is_array = re.fullmatch(r"\w+\(\w+(?: \w+)+\)", row.code.strip()) and "=(" in code
-        return bool(
-            is_array or (row.is_command and not re.search(r"[|\[]|\d\.\d|\(\)|^\s*(?:if|for|while) ?\(", row.code))
-        )
+        return row.is_command and not re.search(r"[|\[]|\d\.\d|\(\)|[=*]\(|^\s*(?:if|for|while) ?\(", row.code)
     is_keyword = token[1] in KEYWORDS
     return is_keyword and bool(re.search(r"(?:^|[;|])[ \t]*(?:if|for|while|until|case) |\(\) ?\{", code, re.MULTILINE))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pytest_questwalk.languages._shell_text import Row
+from pytest_questwalk.languages._misspelling import is_slip
+from pytest_questwalk.languages._shell_text import COMMON_COMMANDS, Row
 from pytest_questwalk.languages.base import Fault, Source
 lazy from pytest_questwalk.languages import _data_reading
 
@@ -65,6 +66,8 @@ SLIPS = (
         True,
     ),
     Slip("shell-test", r"^\s*(?:if|elif|while|until)()\[\[? ", " ", "no blank stands before the [", True),
+    Slip("shell-assignment", r"^[a-z_]+()\(\w+(?: \w+){2,}\)$", "=", "an array's assignment lacks its =", True),
+    Slip("shell-option", r"\bsed (-i)[Ern]{1,2}e? ", None, "sed takes the letters after -i for a backup's suffix"),
     Slip("shell-sudo", r"^\s*(sudo )(?:cd|source|export) ", None, "sudo cannot run one of the shell's own commands"),
     Slip(
         "shell-sudo",
@@ -87,6 +90,9 @@ SLIPS = (
     ),
 )
 JSON_BODY = re.compile(r"""\s(?:-d|--data(?:-raw|-binary)?|--json)[ =]'(\{\s*"[^']*+)'(?=\s|$)""")
+FUNCTION = re.compile(r"^[ \t]*+(?:function (\w+)|(\w+) ?\(\))", re.MULTILINE)
+CALL = re.compile(r"(?:^|;|&&|\|\|)[ \t]*+([A-Za-z]\w++)(?=[ ;]|$)(?! ?[=(|)])")
+MAX_FUNCTIONS = 200
 SHEBANG = re.compile(r"(#|!#|# !|!)(?=/(?:usr/)?bin/(?:env |ba|z)?(?:sh|bash)\b)|(#!)(?=(?:usr/)?bin/)")
 
 
@@ -94,6 +100,9 @@ def slips(rows: list[Row]) -> Iterator[Fault]:
     if shebang := SHEBANG.match(rows[0].text):
         instead = (rows[0].text, ("#!/" if shebang[2] else "#!") + rows[0].text[shebang.end() :])
         yield Fault(1, "shell-shebang", "the first line is not a valid #! line", "", instead)
+    stray = re.match(r"(?:\d |\$(?=[a-z]+ -))([a-z]+) \S", rows[0].code) if len(rows) == 1 else None
+    if stray and stray[1] in COMMON_COMMANDS:  # with more lines, it is a history
+        yield _mended(rows[0], "shell-stray-prompt", "a mistyped prompt becomes the command", (0, stray.start(1)), "")
     used = set(re.findall(r"\$\{?(\w+)", "\n".join(row.text for row in rows)))
     for row in rows:
         if fault := _listed_slip(row) or _curly_quotes(row) or _spaced_assignment(row, used):
@@ -130,6 +139,20 @@ def _spaced_assignment(row: Row, used: set[str]) -> Fault | None:
     if found and found[1] in used and not row.head:
         return _mended(row, "shell-assignment", "an assignment has a blank beside its =", found.span(2), "=")
     return None
+
+
+def undefined_calls(rows: list[Row]) -> Iterator[Fault]:
+    """In a script with functions, a command that is named as only a function would be, and that nothing defines."""
+    code = "\n".join(row.code[:300] for row in rows)
+    defined = {each[1] or each[2] for each in FUNCTION.finditer(code)}
+    if not defined or len(defined) > MAX_FUNCTIONS or re.search(r"(?:^|[\s;])(?:source|\.|alias) ", code):
+        return
+    for row in (row for row in rows if not row.head):
+        for name in set(CALL.findall(row.code[:300])) - defined:
+            near = next((each for each in sorted(defined) if "_" in name and is_slip(name, each)), "")
+            if near or (re.fullmatch(r"(?:[A-Z][a-z]+){2,}", name) and rows[0].text.startswith("#!")):
+                instead = (name, near) if near else None
+                yield Fault(row.number, "shell-undefined-function", f"nothing defines {name}", "", instead)
 
 
 def broken_json_bodies(text: str) -> Iterator[Fault]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_questwalk.languages.base import words
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, OTHER_PROGRAMS
 
 NOT_CODE = re.compile(
     r"""\\[^\s]|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|"(?:[^"\\$]|\\.|\$\([^()\n]{0,300}\)|\$)*+"|(?<![^\s;])(?:#|// )[^\n]*"""
@@ -12,13 +13,13 @@ NOT_CODE = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 PLACEHOLDER = re.compile(r"(?<!<)<[^\s<>(&][^<>\n]{0,80}(?<![\s\d&=-])>|\$?\{\{[^{}\n]{1,80}\}\}")
-COMMON_COMMANDS = words(
-    """alias ansible apk apt apt-get awk aws az bash brew bun bundle cargo case cat cd chmod chown cmake composer
-    conda cp curl cut deno diff dnf docker docker-compose dotnet echo env eval exec export ffmpeg find for gcc gcloud
-    gem gh git go gpg gradle grep head helm if java jq kubectl ln local ls make mkdir mv mvn mysql node npm npx
-    openssl pacman perl php pip pip3 pipx pnpm podman poetry printf ps psql pytest python python3 rails read rm rsync
-    ruby rustc rustup scp sed sh sort source sqlite3 ssh ssh-keygen sudo systemctl tail tar tee terraform touch tr
-    until unzip uv wc wget while xargs yarn yum"""
+ALSO_PROSE = words(
+    "act clear command date file function help history just kind more return serve set test time type yes ."
+)
+COMMON_COMMANDS = (EVERYDAY_PROGRAMS | OTHER_PROGRAMS) - ALSO_PROSE | words(
+    """alias ansible apk apt apt-get bundle cargo case cmake composer dnf docker docker-compose ffmpeg for gem gh go gpg
+    gradle if java local mvn openssl pacman perl pipx podman poetry psql pytest rails rsync rustc scp ssh-keygen
+    systemctl until while yum"""
 )
 BY_ITS_SHAPE = re.compile(r"[A-Za-z_]\w*=\S|\.{0,2}/\S*[^\s:] |[a-z][\w.-]*(?: [a-z][\w-]*){0,3} --?[a-z]")
 

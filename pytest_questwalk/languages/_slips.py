@@ -183,7 +183,11 @@ def _places_to_close(line: Line, opener: str, *, whole: bool) -> Iterator[int]:
         return
     if (opened_here or closes_others) and (whole or opener != "{"):
         ending = re.search(r"(?:\s?[{:;,])?$", line.code)
-        if ending and not line.code[: ending.start()].endswith(opener) and (line.following or ending[0] != ","):
+        if (
+            ending
+            and (ending[0] in (":", ";") or not line.code[: ending.start()].endswith(opener))
+            and (line.following or ending[0] != ",")
+        ):
             yield ending.start()
     if opened_here or closes_others:
         yield from (found.start() for found in re.finditer(r"[])}]| =>", line.code))

@@ -29,11 +29,21 @@ class Shell(Language):
         ),
         ReadingRule("shell-typography", "A typographic dash, quote or blank in a command.", "ls –l"),
         ReadingRule("shell-html", "An HTML entity in a command.", "cd src &amp;&amp; make"),
-        ReadingRule("shell-option", "A long option with one dash or three.", "git push -dry-run"),
+        ReadingRule(
+            "shell-option",
+            "A long option with one dash or three, or options that sed takes for a suffix.",
+            "git push -dry-run",
+        ),
         ReadingRule(
             "shell-assignment", "An assignment with a blank beside its =, or a $ before its name.", "export PORT = 80"
         ),
         ReadingRule("shell-test", "A test's bracket lacks its blank.", "if [-f a ]; then ls; fi"),
+        ReadingRule("shell-stray-prompt", "A mistyped prompt stands before the command.", "4 ls -l"),
+        ReadingRule(
+            "shell-undefined-function",
+            "A script calls a function that it does not define.",
+            "say_hello() { ls; }\nsay_helo",
+        ),
         ReadingRule("shell-sudo", "sudo is put where it has no effect.", "sudo echo on > /etc/flag"),
         ReadingRule("shell-redirection", "A redirection that cannot be what is meant.", "pip install flask>=3"),
         ReadingRule("shell-shebang", "A script's #! line is mistyped.", "#/bin/bash\nls"),

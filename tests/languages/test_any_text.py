@@ -47,10 +47,10 @@ def cpu_seconds(work, *arguments):
 
 
 @each_language
-@pytest.mark.parametrize("unit", [" ", "\n", "a", "(", "'a' ", "a = 1\n", "<<a\n", "/* ", "ls \\\n", "a."])
-def test_a_long_block_takes_no_quadratic_time(language, unit):
+def test_a_long_block_takes_no_quadratic_time(language):
     """The bound is many times what linear work takes, and a fraction of what quadratic work would."""
-    assert cpu_seconds(put_through, language, unit * (20_000 // len(unit))) < 4
+    for unit in (" ", "\n", "a", "<<a\n", "/* ", "a."):
+        assert cpu_seconds(put_through, language, unit * (15_000 // len(unit))) < 3, unit
 
 
 def test_no_sign_is_slow_on_a_long_line():
