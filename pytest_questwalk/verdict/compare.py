@@ -32,7 +32,8 @@ MACHINE_PROGRAMS = words(
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
-    r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|-m (?:pip|venv)|keygen|\bfaker?\b"
+    r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|keygen|\bfaker?\b"
+    r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$"
     r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
     r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|0)|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,

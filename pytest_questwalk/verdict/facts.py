@@ -8,8 +8,8 @@ from functools import cached_property
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages import shell_effects
-from pytest_questwalk.languages.base import Language, SignKind, Thing, things
-from pytest_questwalk.languages.shell_effects import ANY_FILE
+from pytest_questwalk.languages.base import Language, SignKind, Thing, things, words
+from pytest_questwalk.languages.shell_effects import INSTALLED_FILES
 from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
@@ -28,6 +28,8 @@ NOT_FOUND_STATUS, SIGPIPE_STATUS = 127, 141
 HIDDEN = ("no-program", "no-file", "syntax")
 SHOWS_FILES = frozenset({"cat", "head", "tail", "grep", "less"})
 LINES_ABOVE, LINES_BELOW = 5, 4
+OWNER = re.compile(r"'([\w.]+)' (?:object )?has no attribute|\b(\w++)\.\w++\(\) (?:got|missing|takes)")
+PLAIN_TYPES = words("NoneType bool bytes dict ellipsis float function int list set str tuple")
 MISSING: dict[SignKind, Thing] = {
     "no-program": Thing("program", ""),
     "no-module": Thing("module", ""),
@@ -123,6 +125,10 @@ class Facts:
         """The text just above the block."""
         return self.page.lines(self.step.lines[0] - LINES_ABOVE, self.step.lines[0] - 1)
 
+    @property
+    def speaks_of_a_bug(self) -> bool:
+        return bool(re.search(r"(?i)\b(?:bug(?:gy|s)?|mistakes?|incorrect(?:ly)?|faulty|broken)\b", self.lead))
+
     # What came of it
 
     @cached_property
@@ -142,6 +148,8 @@ class Facts:
             return False
         if any(status not in (0, SIGPIPE_STATUS) for status in self.outcome.pipeline):
             return any(sign.kind != "http-error" and "BrokenPipe" not in self.said for sign in self.signs)
+        if self.scripts and self.promise and self.sign("no-file", "no-program") and not self.shows_its_error:
+            return not SHOWS_FILES.intersection(self.programs)
         speakers = {"bash", *self.programs, *self.scripts}
         is_compound = len(self.calls) > 1 or (self.scripts and not SHOWS_FILES.intersection(self.programs))
         return bool(is_compound) and any(
@@ -180,24 +188,14 @@ class Facts:
         return any(sign.kind in kinds for sign in signs.read(shown)) or compare.shows(shown, self.complaint)
 
     @cached_property
-    def import_of_missing(self) -> str:
-        """The statement that would bind the missing name: the page's own, or one for a standard or project name."""
-        name, language = self.lacks("name"), self.language
-        if not name or not language:
-            return ""
-        blocks = (step.text for step in self.page.plan.steps if languages.by_label(step.language) is language)
-        own = next(filter(None, (language.imports(text).get(name) for text in blocks if name in text)), "")
-        is_the_pages = Thing("name", name) in self.page.bound
-        return own or ("" if is_the_pages else language.import_of(name, sorted(self.machine.backend.project)))
-
-    @cached_property
     def forgotten_import(self) -> str:
-        """The same, where the block imports all else that it uses, and the page never imports this."""
+        """The import of the missing name, where the block imports all else and the page never imports this."""
         language, name = self.language, Thing("name", self.lacks("name"))
         if not language or name in self.page.bound or not language.imports(self.command.text):
             return ""
-        is_all = {need for need in self.needs if need.kind == "name"} == {name}
-        return self.import_of_missing if is_all and not language.is_sketch(self.command.text) else ""
+        if {need for need in self.needs if need.kind == "name"} != {name} or language.is_sketch(self.command.text):
+            return ""
+        return language.import_of(name.name, sorted(self.machine.backend.project))
 
     # What came before
 
@@ -216,6 +214,21 @@ class Facts:
             and (event.page, event.heading) != (self.page.name, self.step.heading)
             and not re.search(rf"^.*\b(?:import|require)\b.*\b{re.escape(name)}\b", event.text, re.MULTILINE)
         )
+
+    @cached_property
+    def blames_a_library(self) -> bool:
+        """A member or an argument is missing from something that an installed package defines, not the page."""
+        if not (sign := self.sign("no-member", "bad-call")):
+            return False
+        own = set(re.findall(r"\b(?:class|def|function) (\w+)", self.page.code))
+        if owner := re.search(
+            r"'([\w.]+)' (?:object )?has no attribute|(\w+)\.\w+\(\) (?:got|missing|takes)", sign.line
+        ):
+            return (owner[1] or owner[2]) not in own | PLAIN_TYPES
+        # Where the error names no type, only a name that was plainly made by a library's constructor counts.
+        texts = (event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name))))
+        makers = [re.search(r"= (?:new )?(?:\w+\.)*([A-Z]\w*|require)\(", text) for text in texts]
+        return all(maker and maker[1] not in own for maker in makers)
 
     @property
     def is_lesson(self) -> bool:
@@ -241,7 +254,8 @@ class Facts:
     @staticmethod
     def _makes_files(event: Event) -> bool:
         starts_a_repository = any(call[:2] == ["git", "init"] for call in event.calls)
-        made = (thing for thing in event.effects.gives - {ANY_FILE} if thing.kind in ("file", "table"))
+        named = (thing for thing in event.effects.gives if "*" not in thing.name and thing.name not in INSTALLED_FILES)
+        made = (thing for thing in named if thing.kind in ("file", "table"))
         return event.result == "done" and (starts_a_repository or any(map(event.binds, made)))
 
     # What is in the sandbox
@@ -294,6 +308,11 @@ class Facts:
     def git_refs(self) -> list[str]:
         code, refs = self.machine.exec(["git", "-C", self.folder, "for-each-ref", "--format=%(refname:short)"])
         return [] if code else refs.decode(errors="replace").split()
+
+    @property
+    def line_of_last_move(self) -> int:
+        moves = (event.line for event in reversed(self.history.events) if event.folder != self.folder)
+        return next(moves, self.command.line)
 
     @property
     def is_shut_out(self) -> bool:

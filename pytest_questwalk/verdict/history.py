@@ -15,8 +15,11 @@ from pytest_questwalk.languages.shell_effects import ANY_FILE, REPOSITORY
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import HandWork
 
-type Result = Literal["done", "supplied", "undone", "misprinted", "guessed", "left-out", "fragment", "by-hand"]
-"""`misprinted`: it ran, but not as shown. `guessed`: it ran on a value, or an edit, that is not the page's."""
+type Result = Literal[
+    "done", "supplied", "undone", "misprinted", "guessed", "borrowed", "left-out", "fragment", "by-hand"
+]
+"""`misprinted`: it ran, but not as shown. `guessed`: it ran on a value, or an edit, that is not the page's.
+`borrowed`: the harness took it from another example."""
 
 MAX_ANCESTORS = 300
 ABSENT: tuple[Result, ...] = ("undone", "left-out", "fragment", "by-hand")

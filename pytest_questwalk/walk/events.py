@@ -44,12 +44,11 @@ def note_file(walk: PageWalk, step: PlannedStep, path: str, result: Result) -> N
     walk.history.add(Event(walk.page, step.lines[0], walk.session.folder, "", lambda: effects, result, step.heading))
 
 
-def note_code(walk: PageWalk, language: Language, code: str, step: PlannedStep | None = None) -> None:
-    """Code that the settings give has no step. That of a step was not run."""
-    event = Event(walk.page, 0, walk.session.folder, code, partial(language.effects, code))
-    if step:
-        event.line, event.heading, event.result = step.lines[0], step.heading, "fragment"
-    walk.history.add(event)
+def note_code(walk: PageWalk, language: Language, code: str, result: Result, step: PlannedStep | None = None) -> None:
+    """Code that the settings or the harness give has no step."""
+    line, heading = (step.lines[0], step.heading) if step else (0, "")
+    effects = partial(language.effects, code)
+    walk.history.add(Event(walk.page, line, walk.session.folder, code, effects, result, heading))
 
 
 def note_hand_work(walk: PageWalk, work: HandWork) -> None:

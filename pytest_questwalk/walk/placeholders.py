@@ -47,6 +47,11 @@ def with_any_value(command: PlannedCommand, programs: frozenset[str]) -> Planned
     return structs.replace(filled, stuck="", promise=None) if is_local else None
 
 
+def without_sample_folder(command: PlannedCommand) -> PlannedCommand:
+    """`/path/to/db.json` may lie anywhere."""
+    return with_text(command, re.sub(r"(?<![\w/])/?path/to/(?:(?:your|my|the)/)?", "", command.text))
+
+
 def as_root(command: PlannedCommand) -> PlannedCommand:
     return structs.replace(with_text(command, f"sudo bash -c {shlex.quote(command.text)}"), as_root=False)
 

@@ -51,6 +51,8 @@ def _play_step(walk: PageWalk, planned: PlannedStep, misread: Finding | None) ->
     if planned.defect:
         found = Finding(planned.defect[0], Ruling("failed", planned.defect[1], rule="broken-fence"))
     elif planned.action == "run" and not (planned.stuck or planned.unresolved) and walk.seconds_left > 0:
+        if planned.path:
+            saving.save(walk, planned, planned.path)
         run = StepRun(walk, planned, misread)
         found, commands = run.play(), run.commands
     else:
@@ -75,7 +77,7 @@ def _without_running(walk: PageWalk, planned: PlannedStep) -> Ruling:
         if planned.path and planned.loosely_placed:
             walk.loose_files[basename(planned.path)] = planned
         if (language := languages.by_label(planned.language)) and language.tool:
-            events.note_code(walk, language, planned.text, planned)
+            events.note_code(walk, language, planned.text, "fragment", planned)
         return Ruling("skipped", planned.reason, basis=None)
     if walk.seconds_left <= 0:
         return OUT_OF_TIME

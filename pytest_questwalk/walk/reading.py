@@ -40,9 +40,8 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
     language = (step.path and languages.by_file(step.path)) or languages.by_label(step.language)
     if step.action in ("save", "check"):
         first = step.first + step.text.count("\n") - step.content.count("\n")
-        is_whole = step.action == "save" and not (step.append or step.merges)
         if language:
-            yield language, first, Source(step.content, is_whole or step.whole, step.path or "", step.language)
+            yield language, first, Source(step.content, step.whole, step.path or "", step.language)
     elif not step.commands:
         if language:
             yield language, step.first, Source(step.text, step.whole, "", step.language)

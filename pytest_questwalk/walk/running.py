@@ -57,6 +57,8 @@ class StepRun:
             events.note_hand_work(walk, command.hand_work)
         if values := walk.session.settings.values:
             command = placeholders.with_values(command, values)
+        if command.shows_file and (deed := unasked.refresh_shown_file(walk, planned, command)):
+            self.commands.append(deed)
         folder = walk.session.folder
         record = Command(text=command.text, line=command.line, status="skipped", started=round(walk.elapsed(), 4))
         self.commands.append(record)
@@ -142,6 +144,9 @@ class StepRun:
             if command.as_root and facts.sign("denied", "needs-root") and walk.machine.backend.has_root:
                 command = placeholders.as_root(command)
                 deed: Command | None = walk.own_record("sudo -s", command.line, "became root, as the prompt shows")
+            elif "path/to/" in facts.lacks("file") and "path/to/" in command.text:
+                command = placeholders.without_sample_folder(command)
+                deed = walk.own_record(command.text, command.line, "took the current folder for path/to/")
             elif not (deed := unasked.clear_the_way(walk, facts)):
                 if alone := experiments.try_alone(walk, facts):
                     why = "ran it in a fresh interpreter, since it clashes with what earlier examples left"

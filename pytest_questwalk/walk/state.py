@@ -52,8 +52,12 @@ class PageWalk:
         """The block that each file was last saved from whole, by the file's name."""
         self.loose_files: dict[str, PlannedStep] = {}
         """Listings that only a label names, by file name."""
+        self.shown_files: dict[str, bytes] = {}
+        """Files that were made from what a `cat` shows, by name."""
         self.supplied: dict[str, str] = {}
-        """The hash of each file of the repository that was supplied."""
+        """The hash of each file of the repository that was supplied or borrowed from."""
+        self.unbindable: set[str] = set()
+        """Names that the harness has failed to bind for an example."""
         self.jobs: dict[int, RunningJob] = {}
         self.helper: Callable[[StuckCommand], Ruling] | None = None
         self._output_left = MAX_KEPT_OUTPUT

@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_questwalk import languages, site
 from pytest_questwalk.files import page_name
 from pytest_questwalk.languages.base import Thing
-from pytest_questwalk.sandbox.protocol import HOME
+from pytest_questwalk.sandbox.protocol import HOME, HOME_FOLDERS
 from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.rules.missing import MANIFESTS
@@ -48,8 +48,10 @@ def _nearest(walk: PageWalk, facts: Facts, name: str) -> Path | None:
     language = languages.by_file(name)
     if (language and language.tool) or (language and language.name == "shell") or site.is_page(Path(name)):
         return None
-    tail = posixpath.normpath(facts.lacks("file").removeprefix(facts.folder + "/")).lstrip("./~")
+    path = facts.absolute(facts.lacks("file"))
+    start = next((folder for folder in (*HOME_FOLDERS, facts.folder) if path.startswith(f"{folder}/")), HOME)
+    tail = path.removeprefix(f"{start}/")
     found = [path for path in site.files_of(walk.path).get(name, ()) if f"{path}".endswith(f"/{tail}")]
-    is_entered = facts.programs[:1] == ["cd"]
+    is_entered = facts.programs[:1] in (["cd"], ["ls"])
     found = [path for path in found if path.is_file() or (is_entered and not walk.path.is_relative_to(path))]
     return max(found, key=lambda path: (len(os.path.commonpath([path, walk.path])), -len(path.parts)), default=None)

@@ -63,4 +63,4 @@ def _run_preamble(walk: PageWalk, step: PlannedStep, language: Language) -> None
                 outcome = _run_cell(walk, language, cell, walk.machine.limits.command_seconds, [])
             if outcome.exit_code != 0:
                 raise QuestwalkError(f"the setting preamble.{label} fails: {signs.complaint(outcome.output)}")
-            events.note_code(walk, language, code)
+            events.note_code(walk, language, code, "done")

@@ -1,13 +1,15 @@
 """What a learner would do without being told, after a command has failed. Each deed is recorded."""
 
+import shlex
 from collections.abc import Callable
 
 from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.page.steps import PlannedCommand
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.facts import Facts
-from pytest_questwalk.walk import events, saving, supplies, terminal
+from pytest_questwalk.verdict.rules.missing import RECENT_LINES
+from pytest_questwalk.walk import borrowing, events, saving, supplies, terminal
 from pytest_questwalk.walk.state import PageWalk
 
 JOB_SECONDS = 10
@@ -45,8 +47,10 @@ def _go_home(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     """The first refusal in a system folder is the finding. After it, the learner leaves."""
     events_here = (event for event in walk.history.events[-20:] if event.folder == facts.folder)
     is_known = any(event.result == "undone" and not event.lacked for event in events_here)
-    if facts.command.shell and facts.is_shut_out and is_known and walk.machine.run("builtin cd").exit_code == 0:
-        return "cd ~", f"went home, since a failed step left the learner in {facts.folder}"
+    is_long_ago = facts.command.line - facts.line_of_last_move > RECENT_LINES or not facts.page.makes_what_it_uses
+    if facts.command.shell and facts.is_shut_out and (is_known or is_long_ago):
+        walk.machine.run("builtin cd", local=True)
+        return "cd ~", f"went home, since an earlier step left the learner in {facts.folder}"
     return None
 
 
@@ -61,17 +65,48 @@ def _save_listing(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     )
 
 
-def _save_shown_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
-    name, shown = facts.command.shows_file, facts.promise
+def _make_executable(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    """Only a page that tells its reader to save a script has to say `chmod` too."""
+    sign = facts.sign("denied")
+    name = basename(sign.subject) if sign else ""
+    listing = walk.listings.get(name)
+    is_told = listing and not listing.loosely_placed and name in walk.plan.prose and facts.is_lesson
     if (
-        not name
-        or not shown
-        or not facts.lacks("file")
-        or next(walk.history.givers(Thing("file", basename(name))), None)
+        not sign
+        or is_told
+        or not (listing or name in walk.shown_files)
+        or not walk.history.sources[name].startswith("#!")
     ):
         return None
-    if facts.near_file or saving.write(walk, facts.step, name, shown.text.rstrip("\n") + "\n").status != "passed":
+    command = f"chmod +x {shlex.quote(sign.subject)}"
+    done = not walk.machine.exec(["chmod", "+x", facts.absolute(sign.subject)])[0]
+    return (command, "made the listing executable, as its first line asks") if done else None
+
+
+def _save_shown_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    name = facts.command.shows_file
+    if not name or not facts.lacks("file") or facts.near_file:
         return None
+    maker = next(walk.history.givers(Thing("file", basename(name))), None)
+    is_another_steps = maker and not maker.hand_work and maker.lacked != basename(name)
+    return None if is_another_steps else _write_shown(walk, facts.step, facts.command)
+
+
+def refresh_shown_file(walk: PageWalk, step: PlannedStep, command: PlannedCommand) -> Command | None:
+    """Before `cat FILE`: a file that is empty, or is only what an earlier `cat` showed, gets the content now shown."""
+    content = walk.machine.read(command.shows_file)
+    if content not in (b"", walk.shown_files.get(basename(command.shows_file), b"")):
+        return None
+    done = _write_shown(walk, step, command)
+    return walk.own_record(done[0], command.line, done[1]) if done else None
+
+
+def _write_shown(walk: PageWalk, step: PlannedStep, command: PlannedCommand) -> tuple[str, str] | None:
+    shown, name = command.promise or step.promise, command.shows_file
+    text = shown.text.rstrip("\n") + "\n" if shown else ""
+    if not text or saving.write(walk, step, name, text).status != "passed":
+        return None
+    walk.shown_files[basename(name)] = text.encode()
     return f"# save {name}", "saved the file with the content that the page shows"
 
 
@@ -81,24 +116,29 @@ def _supply_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     return (f"# copy {source}", f"supplied {name} from the repository's {source}") if source else None
 
 
-def _import(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+def _bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     name, language = facts.lacks("name"), facts.language
     if not name or not language or facts.step.whole or facts.step.must_run or facts.forgotten_import:
         return None
     binder = walk.history.binder(Thing("name", name))
-    code = language.imports(binder.text).get(name, "") if binder else facts.import_of_missing
+    if name in walk.unbindable or (binder and binder.is_absent and binder.result != "fragment"):
+        return None
+    walk.unbindable.add(name)
+    code = "\n".join(dict.fromkeys(borrowing.statements_for(walk, language, name)))
     if not code or not terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])):
         return None
-    events.note_code(walk, language, code)
-    return code, f"imported {name}, which the example takes for granted"
+    walk.unbindable.remove(name)
+    events.note_code(walk, language, code, "borrowed" if borrowing.is_construction(name, code) else "done")
+    return code, f"bound {name}, which the example takes for granted"
 
 
 DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _stop_servers,
     _await_jobs,
     _go_home,
+    _make_executable,
     _save_listing,
     _supply_file,
     _save_shown_file,
-    _import,
+    _bind_name,
 )

@@ -4,7 +4,6 @@ import re
 import sys
 
 from pytest_questwalk.languages.base import Thing, words
-from pytest_questwalk.sandbox.protocol import normalised
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED, READERS_OWN
@@ -14,7 +13,6 @@ REMOVED_FROM_PYTHON = words(
     "aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp lib2to3 mailcap nntplib pipes smtpd "
     "sndhdr sunau telnetlib uu xdrlib urllib2 urlparse StringIO cStringIO cPickle ConfigParser Tkinter Queue httplib"
 )
-PLAIN_TYPES = words("NoneType bool bytes dict ellipsis float function int list set str tuple")
 
 
 @rule(python("result = client.fetch(thing)"))
@@ -81,14 +79,8 @@ def borrowed_name(facts: Facts) -> Hypothesis | None:
 
     That does not cover a member that a library's own object lacks.
     """
-    if not facts.borrowed or (facts.is_lesson and facts.mismatch):
+    if not facts.borrowed or (facts.is_lesson and facts.mismatch) or facts.blames_a_library:
         return None
-    if facts.sign("no-member", "bad-call"):
-        named = set(re.findall(r"\w+", facts.complaint))
-        own_types = set(re.findall(r"\bclass (\w+)", facts.page.code))
-        is_plain = PLAIN_TYPES.intersection(re.findall(r"'(\w+)' object", facts.complaint))
-        if not (is_plain or named & own_types or _is_rebound(facts)):
-            return None
     return Hypothesis(Claim.DOUBT, f"it means another {facts.borrowed[0]} than the one that an earlier section binds")
 
 
@@ -101,12 +93,3 @@ def not_exported(facts: Facts) -> Hypothesis | None:
     if f"export {name}" in facts.page.plan.source:
         return unsupplied(f"${name}, which the page exports in another terminal", f"${name}")
     return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"{name} is set, but not exported")
-
-
-def _is_rebound(facts: Facts) -> bool:
-    """A name that the page binds to one thing after another, such as `result`, says little of what it holds."""
-    return any(
-        not re.search(rf"\b{re.escape(name)} = (?:new )?[\w.]*{normalised(name)[:4]}", event.text, re.IGNORECASE)
-        for name in facts.borrowed
-        if (event := facts.history.binder(Thing("name", name))) and re.search(rf"\b{re.escape(name)} = ", event.text)
-    )

@@ -77,14 +77,14 @@ def spoilt_input(facts: Facts) -> Hypothesis | None:
     else:
         events = facts.ancestors
     spoilt = [event for event in events if not event.is_sound]
-    event = min(spoilt, key=lambda each: bool(each.hand_work), default=None)
+    event = min(spoilt, key=lambda each: (each.result != "borrowed", bool(each.hand_work)), default=None)
     return _follows(facts, event) if event else None
 
 
 @rule(bash("touch notes.md", "# edit it as you like", "test -s notes.md"), basis="guessed", on="either")
 def edit_by_hand(facts: Facts) -> Hypothesis | None:
     """The text right before the command asks for an edit that only the reader can make."""
-    for event in reversed(facts.history.events[-30:]):
+    for event in reversed(facts.history.events[-30:] if facts.command.shell else ()):
         work = event.hand_work
         is_near = work and (work in facts.step.hand_work or work.line >= facts.step.lines[0])
         names_another = work and facts.missing and (not work.creates or any("." in name for name in work.names))
@@ -120,7 +120,8 @@ def _makes(event: Event, thing: Thing) -> bool:
 def _remade_by(facts: Facts, need: Thing) -> Event | None:
     """For an error with a name of its own, only the code that ran can be the cause: a script, or what a name holds."""
     if need.kind == "name" and not facts.missing:
-        return facts.history.binder(need)
+        binder = facts.history.binder(need)
+        return None if binder and binder.result == "borrowed" and facts.blames_a_library else binder
     is_code = need.kind == "file" and "." in need.name and not facts.lacks("program")
     event = next(facts.history.givers(need), None) if is_code else None
     return event if event and not event.calls else None
@@ -136,6 +137,8 @@ def _follows(facts: Facts, event: Event, claim: Claim = Claim.UNSUPPLIED) -> Hyp
         if work.left_out:
             return Hypothesis(Claim.UNSUPPLIED, f"needs what an earlier block would give: {work.what}", "prerequisite")
         return Hypothesis(claim, f"needs a person's input: on line {work.line} {work.what}", "input", needs)
+    if event.result == "borrowed":
+        return Hypothesis(Claim.ASIDE, "a fragment: it builds on an example that the page does not show")
     elsewhere, line = event.page != facts.page.name, event.root_line or event.line
     place = f"{event.page}:{line}" if elsewhere else f"line {line}"
     if event.result in ("fragment", "left-out"):

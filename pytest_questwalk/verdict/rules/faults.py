@@ -21,7 +21,8 @@ def shell_refuses(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.INVALID, f"a {what} is never closed, so the learner is left at a `>` prompt")
     if ending == "died":
         return Hypothesis(Claim.INVALID, "the command kills the learner's shell")
-    return Hypothesis(Claim.INVALID, facts.complaint) if ending == "syntax" else None
+    claim = Claim.FAULT if facts.step.exercise else Claim.INVALID
+    return Hypothesis(claim, facts.complaint) if ending == "syntax" else None
 
 
 @rule(bash("greet Ada", 'greet() { echo "hello $1"; }'))
@@ -44,7 +45,9 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     if re.search(r" --?(?:option|flag)s?\b", facts.bare):
         return None  # a synopsis
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
-    is_certain = known.issuperset(facts.programs) and not facts.scripts and sign.kind != "no-script"
+    is_certain = (
+        not facts.step.exercise and known.issuperset(facts.programs) and not facts.scripts and sign.kind != "no-script"
+    )
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     claim = (
         Claim.INVALID if is_certain and not has_variables and (sign.subject or sign.kind == "syntax") else Claim.FAULT
@@ -96,6 +99,12 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
     if facts.missing or facts.is_shut_out or is_a_test or facts.builds_its_world or own:
         return None
     return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
+
+
+@rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
+def bug_to_find(facts: Facts) -> Hypothesis | None:
+    """The text above the block speaks of a bug or a mistake in it."""
+    return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug else None
 
 
 @rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")

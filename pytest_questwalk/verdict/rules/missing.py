@@ -17,6 +17,7 @@ MANIFESTS = words(
     "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
 )
 RECENT_LINES = 40
+OUR_FOLDER = "/opt/questwalk/project/"
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
 
@@ -43,6 +44,14 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     return unsupplied(f"{name}, which the page does not supply", name)
 
 
+@rule(bash("cat /opt/questwalk/project/lib/gone.js"))
+def broken_install(facts: Facts) -> Hypothesis | None:
+    """The installed project itself asks for a file that it lacks."""
+    name = facts.lacks("file")
+    hint = "the project, as it is installed, lacks this file"
+    return Hypothesis(Claim.INVALID, facts.complaint, needs=name, hint=hint) if name.startswith(OUR_FOLDER) else None
+
+
 @rule(bash("make install"))
 def no_project(facts: Facts) -> Hypothesis | None:
     """A build tool finds no script or target, in a folder that holds no project."""
@@ -67,7 +76,7 @@ def outside_the_page(facts: Facts) -> Hypothesis | None:
     path = facts.absolute(name)
     is_a_setting = path.startswith(f"{HOME}/.") and not path.startswith((f"{HOME}/.git", f"{HOME}/.venv"))
     is_a_setting &= name.startswith(("/", "~")) or basename(path).startswith(".")
-    if name and (is_a_setting or not path.startswith((HOME, "/tmp"))):
+    if name and (is_a_setting or not path.startswith((HOME, "/tmp", OUR_FOLDER))):
         return unsupplied(f"{short(path)} is not on this machine", short(path))
     return None
 
@@ -119,6 +128,5 @@ def left_in_system_folder(facts: Facts) -> Hypothesis | None:
     """An earlier step left the learner in a folder of the system's, and this one writes there."""
     if not facts.is_shut_out or not facts.page.makes_what_it_uses:
         return None
-    moves = (event.line for event in reversed(facts.history.events) if event.folder != facts.folder)
-    hint = f"line {next(moves, facts.command.line)} left the learner in {facts.folder}, where they may not write"
+    hint = f"line {facts.line_of_last_move} left the learner in {facts.folder}, where they may not write"
     return Hypothesis(Claim.FAULT, facts.complaint, hint=hint)

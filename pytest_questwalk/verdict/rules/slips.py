@@ -129,7 +129,12 @@ def mistyped_variable(facts: Facts) -> Hypothesis | None:
 def mistyped_name(facts: Facts) -> Hypothesis | None:
     """Code uses a name that nothing has bound, and it has just bound one that is a slip away."""
     name = facts.lacks("name")
-    if len(name) < 3 or not facts.language or (Thing("name", name) in facts.page.bound and not facts.is_lesson):
+    if (
+        len(name) < 3
+        or not facts.language
+        or facts.speaks_of_a_bug
+        or (Thing("name", name) in facts.page.bound and not facts.is_lesson)
+    ):
         return None
     recent = [event for event in facts.history.events[-40:] if event.heading == facts.step.heading or facts.is_lesson]
     bound = {thing.name for event in recent for thing in event.effects.gives if thing.kind == "name"}
