@@ -15,6 +15,10 @@ def summarise(entry: SliceEntry, standings: list[Standing]) -> None:
     unhashed = {page: old for page, old in (entry.coverage or {}).items() if not old.sha256}
     ours = {standing.page: standing.coverage for standing in standings if standing.coverage}
     entry.coverage = dict(sorted((unhashed | ours).items()))
+    # Findings stay open until their page changes, also where no result counts.
+    unchanged = [page for each in standings if each.gap != "changed" and (page := entry.coverage.get(each.page))]
+    entry.open_issues = sum(page.open_issues for page in unchanged)
+    entry.high_priority_issues = sum(page.high for page in unchanged)
     entry.total_quests = entry.requested = len(standings)
     entry.mode, entry.executed = "execute", any(standing.walk and standing.walk.is_tested for standing in current)
     complete = bool(standings) and len(current) == len(standings)

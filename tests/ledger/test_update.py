@@ -154,6 +154,7 @@ def test_an_inherited_review_is_kept_unless_the_page_is_newer(project, pages, la
     write_quest(project, "alpha", body="A draft.\n", lastmod=lastmod)
     old = {"verdict": "fail", "average": 15.0, "open_issues": 5, "high": 3, "date": "2026-08-16"}
     project.write(LEDGER, json.dumps({"schema_version": "1.0.0", "slices": {SLICE: {"coverage": {pages[0]: old}}}}))
+    assert update(project, {pages[1]: "pass"})["open_issues"] == 5
     for _ in range(2):
         page = update(project, {pages[0]: "empty"})["coverage"][pages[0]]
         assert (page["verdict"], page["average"], page["open_issues"]) == ("untested", *kept)
