@@ -6,7 +6,7 @@ import os
 import re
 import stat
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from pytest_questwalk.git import git
 
 MAX_BYTES = 1 << 30
 # Left out even where nobody has told git to ignore them, unless git tracks them.
-NEVER_MEANT = (".env", ".env.*", "node_modules", "__pycache__", ".git")
+NEVER_MEANT = (".env", ".env.*", "!.env.example", "node_modules", "__pycache__", ".git")
 REPOSITORY = re.compile(r"(?:[\w+]+://)?(?:[^@/]+@)?(?P<host>[\w.-]+)(?::\d+)?[:/](?P<path>[\w./~-]+?)(?:\.git)?/?")
 SOURCE_LINK = re.compile(r"source.*|repo.*|code|git.*|home.?page", re.IGNORECASE)
 
@@ -39,10 +39,13 @@ class Checkout:
     """Whether package.json names files that the checkout lacks."""
 
 
-def read_checkout(folder: Path, left_out: Path, extras: Iterable[str] = (), *, install: bool = True) -> Checkout:
+def read_checkout(
+    folder: Path, left_out: Sequence[Path], extras: Iterable[str] = (), *, install: bool = True
+) -> Checkout:
     if not folder.is_dir():
         raise QuestwalkError("cannot install it: no such folder", folder)
-    files = tuple(name for name in unignored_files(folder) if not (folder / name).is_relative_to(left_out))
+    unwanted = tuple(f"{path.resolve()}/" for path in left_out)
+    files = tuple(name for name in unignored_files(folder) if not f"{folder}/{name}/".startswith(unwanted))
     pyproject = _read_toml(folder / "pyproject.toml") if "pyproject.toml" in files else {}
     package = read_json(folder / "package.json", dict[str, Any]) if "package.json" in files else {}
     python = "setup.py" in files or not pyproject.keys().isdisjoint({"project", "build-system"})

@@ -24,7 +24,7 @@ from pytest_questwalk.sandbox.protocol import (
     Layer,
     normalised,
 )
-from pytest_questwalk.settings import Settings
+from pytest_questwalk.settings import Settings, settings_file
 lazy from pytest_questwalk.environment.builder import Build, build_layer
 
 CONTENTS = "contents.json"
@@ -56,6 +56,9 @@ class Stack:
     def complete(self) -> Additions:
         wanted, script = read_wanted(self._settings, self._root), self._settings.setup
         home = extras.home_files(self._settings, self._root)
+        for name in self._settings.variables:
+            if not re.fullmatch(r"[\w.-]+", name):
+                raise QuestwalkError(f"{name!r} cannot be the name of a variable", settings_file(self._root))
         if wanted.apt:
             self._add_system(wanted)
         if wanted.checkouts:

@@ -39,7 +39,7 @@ def read_wanted(settings: Settings, root: Path) -> Wanted:
             extras.setdefault(folder, set()).update(re.findall(r"[\w.-]+", path["extras"] or ""))
         else:
             wanted.python.append(_requirement(spec))
-    left_out = root / settings.reports
+    left_out = [root / name for name in (settings.reports, settings.env_file) if name and name != "."]
     for folder in sorted(extras, key=lambda folder: folder != root):
         checkout = read_checkout(folder, left_out, extras[folder])
         if not (checkout.python or checkout.npm or settings.setup):

@@ -41,7 +41,7 @@ def test_a_pages_own_ways_to_get_a_python_project_give_the_checkout(project, ind
         "python -c 'import quiet'",
         "git clone https://code.example/team/greeter && test -e greeter/uncommitted.txt",
         "git clone git@code.example:team/greeter.git second && ! grep -rE 'privat[e]|passwor[d]' /opt/questwalk",
-        "python -m venv --without-pip fresh && ! fresh/bin/python -P -c 'import greeter'",
+        "python -m venv --without-pip fresh && ! fresh/bin/python -P -c 'import greeter' 2>/dev/null",
         "pip --python fresh/bin/python install greeter && fresh/bin/greet --name Ada",
         "git clone https://code.example/team/greeter-plugins",
     )
@@ -104,6 +104,7 @@ def test_settings_add_a_setup_script_variables_path_entries_and_files(project):
         ('install = ["absent"]', "could not install absent: the index has no absent"),
         ('install = ["apt:gawk"]', "apt:gawk needs a sandbox with root. Run `questwalk image --sandbox bwrap`"),
         ('setup = "echo oh no; exit 3"', "could not install the `setup` script: exit status 3"),
+        ('variables = { "A B" = "c" }', "'A B' cannot be the name of a variable"),
         ('files = { "a.md" = "../out" }', "outside the learner's home"),
     ],
 )

@@ -1,9 +1,11 @@
 """The sandbox on machines as people have them."""
 
 import hashlib
+import http.server
 import json
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -59,6 +61,36 @@ def test_a_docker_walk_needs_nothing_that_only_linux_has(project, engine):
     done = project.walk("a.md", sandbox="auto", env={"DOCKER_HOST": engine, "PATH": hidden, "PYTHONPATH": hidden})
     assert "sandbox docker (bubblewrap is not installed)" in done.stdout
     assert done.quests["a.md"]["verdict"] == "pass"
+
+
+class EngineWithNoImage(http.server.BaseHTTPRequestHandler):
+    """Stands in for an engine, whose real build would need a registry."""
+
+    def do_GET(self):
+        about = {"ApiVersion": "1.44", "Version": "0"}
+        self.answer(*((200, about) if self.path.endswith("/version") else (404, {"message": "No such image"})))
+
+    def do_POST(self):
+        self.server.received = self.rfile.read(int(self.headers["Content-Length"]))
+        self.answer(200, {"error": "no registry"})
+
+    def answer(self, status, body):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+
+def test_a_walk_in_docker_builds_a_missing_image_and_says_so(project):
+    project.page("a.md", "true")
+    with http.server.HTTPServer(("127.0.0.1", 0), EngineWithNoImage) as engine:
+        threading.Thread(target=engine.serve_forever, args=(0.02,), daemon=True).start()
+        done = project.questwalk(
+            "walk", "a.md", "--sandbox=docker", env={"DOCKER_HOST": f"tcp://127.0.0.1:{engine.server_port}"}
+        )
+        engine.shutdown()
+    assert b"FROM debian" in engine.received
+    assert "Docker has no image questwalk-learner yet. Building it" in done.stdout + done.stderr
+    assert "questwalk image --bootstrap" in done.stdout + done.stderr
 
 
 def test_a_clean_container_serves_the_next_page_and_one_with_root_does_not(tmp_path):
