@@ -221,9 +221,7 @@ class Facts:
         if not (sign := self.sign("no-member", "bad-call")):
             return False
         own = set(re.findall(r"\b(?:class|def|function) (\w+)", self.page.code))
-        if owner := re.search(
-            r"'([\w.]+)' (?:object )?has no attribute|(\w+)\.\w+\(\) (?:got|missing|takes)", sign.line
-        ):
+        if owner := OWNER.search(sign.line):
             return (owner[1] or owner[2]) not in own | PLAIN_TYPES
         # Where the error names no type, only a name that was plainly made by a library's constructor counts.
         texts = (event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name))))
@@ -241,6 +239,8 @@ class Facts:
         is_listed = name and ("*" in name or name in self.page.listed_before(self.step.lines[0]))
         if is_listed and not self.history.binder(Thing("file", name)):
             return False
+        if self.lacks("table") and "create table" in self.step.text.lower():
+            return True
         if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses or self.history.meets_readers_files:
             return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
         # What an example in another language writes along the way makes no world for the examples of other sections.

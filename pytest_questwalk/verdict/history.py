@@ -41,6 +41,7 @@ class Event:
     """It was to change the folder, so the shell is wrongly in this one."""
     hand_work: HandWork | None = None
     calls: Sequence[list[str]] = ()
+    outage: bool = False
     lacked: str = ""
     """The last name of what it failed for want of."""
     index: int = 0

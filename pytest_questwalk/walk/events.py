@@ -31,7 +31,7 @@ def note_command(
             history.stranded = None
     else:
         history.meets_readers_files |= ruling.rule in ("readers-file", "readers-listing")
-        event.lacked = basename(ruling.needs)
+        event.lacked, event.outage = basename(ruling.needs), ruling.outage
         event.effects = _would_have_given(walk, event, ruling)
         if event.is_absent and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:
             event.stays_in = folder if result == "undone" else ""

@@ -143,4 +143,5 @@ def _follows(facts: Facts, event: Event, claim: Claim = Claim.UNSUPPLIED) -> Hyp
     place = f"{event.page}:{line}" if elsewhere else f"line {line}"
     if event.result in ("fragment", "left-out"):
         return Hypothesis(Claim.ASIDE, f"a fragment: it builds on the one at {place}")
-    return Hypothesis(claim, f"follows from the earlier step at {place}", "earlier", after=None if elsewhere else line)
+    after = None if elsewhere else line
+    return Hypothesis(claim, f"follows from the earlier step at {place}", "earlier", after=after, outage=event.outage)

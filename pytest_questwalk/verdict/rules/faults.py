@@ -12,7 +12,7 @@ from pytest_questwalk.verdict.rule import bash, block, python, rule
 LOCAL_ADDRESS = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+\S*")
 
 
-@rule(bash("git init -q", 'git commit --allow-empty -m "fix!important"'))
+@rule(bash("kill -9 $$"))
 def shell_refuses(facts: Facts) -> Hypothesis | None:
     """Bash refuses the line, waits for the rest of it, or dies of it."""
     ending = facts.outcome.ending
@@ -96,7 +96,7 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
         return None
     is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
     own = [event for event in facts.ancestors if event.heading == facts.step.heading]
-    if facts.missing or facts.is_shut_out or is_a_test or facts.builds_its_world or own:
+    if facts.missing or facts.outcome.unknown_packages or facts.is_shut_out or is_a_test or facts.builds_its_world or own:
         return None
     return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
 

@@ -6,7 +6,7 @@ import re
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.shell_effects import cloned_folder
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.sandbox.protocol import HOME
+from pytest_questwalk.sandbox.protocol import ADDED, HOME
 from pytest_questwalk.verdict.facts import Facts, short
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED
@@ -17,7 +17,7 @@ MANIFESTS = words(
     "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
 )
 RECENT_LINES = 40
-OUR_FOLDER = "/opt/questwalk/project/"
+OUR_FOLDER = f"{ADDED}/project/"
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
 
@@ -44,7 +44,7 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     return unsupplied(f"{name}, which the page does not supply", name)
 
 
-@rule(bash("cat /opt/questwalk/project/lib/gone.js"))
+@rule(bash(f"cat {OUR_FOLDER}lib/gone.js"))
 def broken_install(facts: Facts) -> Hypothesis | None:
     """The installed project itself asks for a file that it lacks."""
     name = facts.lacks("file")

@@ -95,10 +95,11 @@ def optional_step(facts: Facts) -> Hypothesis | None:
 )
 def arguments_wanted(facts: Facts) -> Hypothesis | None:
     """A listing that reads its command line was tried without one."""
-    if not facts.language or facts.sign("no-name", "no-module", "no-member", "bad-call", "syntax"):
+    if not facts.language:
         return None
     asks = re.search(r"(?im)^\W{0,3}usage:|missing required|required option", facts.said)
     if asks and not facts.language.frames(facts.said):
         return Hypothesis(Claim.STATED, "runs, and asks for its arguments")
-    reads_them = re.search(r"\b(?:argv|ARGV)\b", facts.command.text)
+    is_own_fault = facts.sign("no-name", "no-module", "no-member", "bad-call", "syntax")
+    reads_them = re.search(r"\b(?:argv|ARGV)\b", facts.command.text) and not is_own_fault
     return Hypothesis(Claim.ASIDE, "a program to be run with arguments") if reads_them else None

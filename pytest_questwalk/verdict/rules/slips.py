@@ -47,7 +47,7 @@ def mistyped_program(facts: Facts) -> Hypothesis | None:
     return _correction(facts, name, right, claim=Claim.INVALID if is_plain else Claim.DOUBT)
 
 
-@rule(bash("echo 'echo hi' > wave.sh && chmod +x wave.sh", "wave.sh"))
+@rule(bash("echo 'echo hi' > wave.sh && chmod +x wave.sh", "wave.sh --twice"))
 def not_on_the_path(facts: Facts) -> Hypothesis | None:
     """A script in the current folder is called without `./`."""
     name = facts.lacks("program")
