@@ -30,7 +30,7 @@ class LiveLanguage(Language):
         message = {"line": cell.line, "folder": cell.folder, "alone": cell.alone} | self.message(cell)
         files[f"{folder}/cell"] = self.encode(message).encode()
         resume = f". {folder}/resume.sh {self.driver_runs_on or self.tool} {folder}/{self.driver}"
-        return Launch(f"{resume} && :", files)  # a stop must not trip `set -e`
+        return Launch(f"{{ {resume} && :; }} 2>/dev/null", files)  # so that `set -e` and `set -x` change nothing
 
     def finish(self, output: str, status: int | None) -> Finished:
         if mark := END_MARK.search(output):

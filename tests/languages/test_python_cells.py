@@ -60,7 +60,7 @@ if __name__ == "__main__":
 
 def test_cells_follow_the_shell(machine, python):
     python("import os\nos.environ['MINE'] = 'a'")
-    machine.run("set -eu; mkdir sub; cd sub; export THEIRS=b; echo 'n = 1' > own.py; python3 -m venv --without-pip v")
+    machine.run("set -eux; mkdir sub; cd sub; export THEIRS=b; echo 'n = 1' > own.py; python3 -m venv --without-pip v")
     machine.run("echo 'n = 7' > $(echo v/lib/*/site-packages)/installed.py; . v/bin/activate")
     code = "import own, installed\nprint(os.environ['MINE'], os.environ['THEIRS'], own.n, installed.n)"
     assert python(code).output == "a b 1 7\n"

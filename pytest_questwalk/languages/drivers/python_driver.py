@@ -7,7 +7,6 @@ from __future__ import annotations
 import __future__
 
 import ast
-import importlib
 import linecache
 import os
 import site
@@ -60,7 +59,12 @@ class Surroundings:
                 sys.modules.pop(name, None)
             self.seen -= self.own_modules.keys()
             self.own_modules = {}
-        importlib.invalidate_caches()
+        # Files may have come since. importlib.invalidate_caches() would import more than all the rest of a start.
+        for place, finder in list(sys.path_importer_cache.items()):
+            if hasattr(finder, "invalidate_caches") and os.path.isabs(place):
+                finder.invalidate_caches()
+            else:
+                del sys.path_importer_cache[place]
 
     def note_modules(self) -> None:
         """The learner's own modules are imported afresh once the page has edited one."""

@@ -9,5 +9,5 @@ fi
 if jobs "%?$2" &>/dev/null; then
   fg "%?$2" >/dev/null
 else
-  eval "$1 $2" # so that the job is named after the driver
+  eval "$1 $2 2>&1" # so that the job is named after the driver
 fi
