@@ -68,6 +68,11 @@ class Page:
         return next((block.code.line for block in blocks if block.is_shell or block.prompt), 0)
 
     @cached_property
+    def keeps_angle_for_windows(self) -> bool:
+        """Whether it speaks of Windows, and has `$` as its usual prompt."""
+        return "Windows" in self.text and any(code.text.startswith("$ ") for code in self._code)
+
+    @cached_property
     def names_systems(self) -> bool:
         return bool(re.search(r"(?i)linux|mac ?os|unix|ubuntu|os ?x\b|powershell|\.exe\b", self.text))
 

@@ -45,8 +45,11 @@ def continues(old: str, listing: str, path: str) -> bool:
     if not language or not language.can_try(listing):
         return False
     (needs, binds), known = names(listing, language), names(old, language)[1]
-    only_defines = all(row[0] in " \t@)" or DEFINITION.match(row) for row in _code_rows(listing))
-    return binds.isdisjoint(known) and (only_defines or not needs.isdisjoint(known))
+    return binds.isdisjoint(known) and (only_defines(listing) or not needs.isdisjoint(known))
+
+
+def only_defines(listing: str) -> bool:
+    return all(row[0] in " \t@)" or DEFINITION.match(row) for row in _code_rows(listing))
 
 
 def names(code: str, language: Language) -> tuple[set[str], set[str]]:

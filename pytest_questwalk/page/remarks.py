@@ -52,10 +52,10 @@ def _values(lines: list[str], marker: str, *, in_shell: bool) -> Iterator[_Value
         if comment is None or not statement or statement[0].isspace() or len(line) > MAX_LINE:
             continue
         if listing:
-            yield _Value(row, comment.removeprefix(">").strip(), listing.is_plain, listing.printed)
+            yield _Value(row, comment.strip(), listing.is_plain, listing.printed)
         elif value := _value(row, comment, statement, in_shell):
             yield value
-            listing = value if not value.text or value.text.endswith(("[", "{", ",")) or comment[0] == ">" else None
+            listing = value if not value.text or value.text.endswith(("[", "{", ",")) else None
         elif not code:
             statement = ""
 

@@ -71,7 +71,7 @@ def entries(lines: list[str], first_line: int, shape: Shape) -> list[PlannedComm
     return [
         _command(line, typed, shown, shape)
         for line, typed, shown in found
-        if any(row.strip() and not row.lstrip().startswith(("#", "//")) for row in typed)
+        if any(row.strip(" .") and not row.lstrip().startswith(("#", "//")) for row in typed)
     ]
 
 

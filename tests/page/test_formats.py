@@ -132,6 +132,10 @@ def test_a_cells_rows_are_traced_to_the_lines_of_the_file(indent):
             "run example must_run echo promise=firm",
         ),
         (code("1", {"output_type": "stream", "name": "stderr", "text": "warning"}), "run example must_run echo"),
+        (
+            code("type(1)", {"output_type": "execute_result", "data": {"text/plain": "int"}}),
+            "run example must_run echo",
+        ),
         (code("1/0", {"output_type": "error", "ename": "ZeroDivisionError"}), "run example may_fail must_run echo"),
         (code("1", tags=["skip-execution"]), "none skipped-by-author"),
         (code("%matplotlib inline\nimport os"), "run example must_run echo"),

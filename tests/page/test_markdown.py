@@ -95,6 +95,11 @@ def test_of_several_tabs_ours_is_taken(opening, closing):
     assert [step.action for step in plan_page(text, "a.md").steps] == ["none", "run", "none"]
 
 
+def test_a_box_takes_no_indent_from_the_code_in_it():
+    text = "<div>\n    Words.\n\n```python\nif a:\n    b\n```\n\n</div>\n"
+    assert [code.text for code in formats.read(text, "a.md").code] == ["if a:\n    b\n"]
+
+
 def test_a_code_group_is_a_choice_unless_its_tabs_are_files():
     group = "::: code-group\n```sh [{}]\nA=1\n```\n```sh [{}]\nA=2\n```\n:::\n"
     steps = plan_page(group.format("npm", "yarn") + group.format("a.sh", "b.sh"), "a.md").steps

@@ -81,6 +81,12 @@ PAGES = [
     (LS + "The output that you would get is:\n\n" + fence("bash", "pears figs"), "run shell promise=firm"),
     (LS + fence("bash", "mytool init\nmytool run"), "run shell\nrun shell"),
     (fence("bash", "ls\nor\nmytool"), "run shell <not-a-command>"),
+    ("On Linux and Windows:\n\n" + fence("", "$ pwd") + fence("", "> cd"), "run transcript\nnone other-shell"),
+    ("Create `a.txt`:\n\n" + fence("", "v{{ site.version }}"), "none a.txt named-in-sentence stuck hand_work"),
+    (
+        SAVED + "Fix the end of `a.py`:\n\n" + fence("py", "print(os.name)"),
+        "save a.py named-in-sentence whole\nnone a.py named-in-sentence stuck hand_work",
+    ),
     (fence("bash", "tool add \\\n  'f(x)'"), "run shell"),
     (fence("bash", "echo a >> $GITHUB_OUTPUT"), "none meant-for-ci"),
     (fence("bash", "mytool a") + fence("", "mytool 1.0"), "run shell promise=likely"),

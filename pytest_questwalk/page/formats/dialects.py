@@ -48,6 +48,8 @@ class _Open:
     indent: int
     strip: int | None = None
     """How far its content is indented beyond its marker, once the first line has shown that."""
+    stripped: int = 0
+    """How much of that the last line outside a fence had. The lines in a fence lose no more than its opening did."""
 
 
 def unfold(text: str, first_line: int = 1) -> Unfolded:
@@ -126,7 +128,9 @@ class _Unfolder:
                 break
             if around.strip is None and not SUMMARY.search(line):
                 around.strip = max(0, beyond)
-            line = line[max(0, min(around.strip or 0, beyond)) :]
+            if not self._fence:
+                around.stripped = max(0, min(around.strip or 0, beyond))
+            line = line[max(0, min(around.stripped, beyond)) :]
         return line
 
     def _markup(self, line: str, number: int, quotes: str) -> str:

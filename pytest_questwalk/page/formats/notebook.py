@@ -16,6 +16,8 @@ from pytest_questwalk.page.patterns import pattern
 STRING = pattern(r'"(?:[^"\\]++|\\.)*+"( *+:)?')
 MAGIC = pattern(r"^([ \t]*+)(?:[%!][a-zA-Z.~/].*|\w++ = [%!]\w.*|[\w.]++\?\??)$", re.MULTILINE)
 SHELL_LINE = pattern(r"!|%(?=(?:pip|cd|ls|cat|mkdir|pwd)\b)")
+IPYTHONS_OWN = pattern(r"(?!True$|False$)[a-zA-Z_][\w.]*+|<.*>")
+"""How it shows a type, a function or an object, which `repr` shows otherwise."""
 TAG_FLAGS: dict[str, Flag] = {
     "raises-exception": "raises",
     "skip-execution": "skip",
@@ -138,7 +140,8 @@ def _code_cell(cell: _Cell, source: str, lines: list[int], language: str) -> lis
 def _shown(output: _Output) -> str:
     """Warnings, pictures and tables are not what a terminal would show."""
     if output.output_type == "execute_result" and output.data.keys() == {"text/plain"}:
-        return _joined(output.data["text/plain"]) + "\n"
+        value = _joined(output.data["text/plain"])
+        return "" if IPYTHONS_OWN.fullmatch(value) else f"{value}\n"
     return _joined(output.text) if output.name == "stdout" else ""
 
 

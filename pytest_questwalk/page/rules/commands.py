@@ -47,7 +47,7 @@ def other_systems_program(command: PlannedCommand, shell: Statement) -> None:
         command.skip = f"{program} is for another system"
     elif POWERSHELL_COMMAND.fullmatch(program) or shell.text.startswith("$env:"):
         command.skip = "a PowerShell command"
-    elif "\\" in shell.text and re.search(r"^[\w.]++\\[A-Za-z]++\\|\b[A-Z]:\\\w", shell.bare):
+    elif "\\" in shell.text and re.search(r"[\w.]\\[A-Za-z]{3,}+\\\w|\b[A-Z]:\\\w", shell.bare):
         command.skip = "a Windows path"
     elif "\n" not in shell.remark and (system := systems.addressed_system(shell.remark)):
         instead = re.search(r"[:`]|\b(?:^or|use|run|instead|add|omit|drop)\b", shell.remark)

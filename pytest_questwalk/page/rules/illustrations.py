@@ -16,7 +16,7 @@ ASKS_TO_MEND = Phrase(r"(?:fix|find|identify|spot|correct)(?: \w+){0,3} (?:error
 BAD_LABEL = Phrase(
     r"^\W*(?:❌|✗|✘|🚫)",
     r"^\W*(?:bad|wrong|incorrect|don't|vulnerable)(?: \w+)? ?(?:[:—-]|\W*$)",
-    r"^\W*(?:before|old)(?: \(.{1,30}\))?\W*$",
+    r"^\W*(?:before|old|python 2(?: \w+)?)(?: \(.{1,30}\))?\W*$",
 )
 WARNS_OFF = Phrase(
     r"(?:do not|don't|never)\W+(?:actually\W+)?(?:run|do|type|execute|try|write)(?!(?: \S+){6})",

@@ -8,6 +8,7 @@ from pytest_questwalk import languages
 from pytest_questwalk.page import listings, merging
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.names import CODE_SPAN, basename
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase
 from pytest_questwalk.page.rules import examples
 from pytest_questwalk.page.steps import PlannedStep
@@ -21,9 +22,13 @@ REPLACES = Phrase(
 APPENDS = Phrase("append", "(?:end|bottom) of|at the (?:end|bottom)")
 ADDS = Phrase(r"(?:add(?:ing)?|extend)(?! (?:a|an|the) (?:new )?(?:file|script|`))")
 EDITS = Phrase("update|edit|change|modify|adjust|fix", "replace|insert")
+SITE_VARIABLE = pattern(r"\{\{ ?(?:site|page|book)\.[\w.]{1,80}+ ?\}\}")
+TEMPLATES = (".html", ".md", ".markdown", ".liquid", ".xml", ".json", ".js", ".yml", ".scss")
 
 
 def whole(block: Block, path: str, reason: str) -> PlannedStep:
+    if (variable := SITE_VARIABLE.search(block.text)) and not path.endswith(TEMPLATES):
+        return block.step("none", f"the site fills in {variable[0]}", path=path, stuck=True, language="")
     program = listings.interpreter(block.text)
     language = languages.by_interpreter(program) or languages.by_file(path)
     step = block.step("save", reason, path=path, content=block.text, whole=not merging.is_elided(block.text))
@@ -88,7 +93,12 @@ def change(block: Block, path: str, sentence: str, *, named: bool = True) -> Pla
         return whole(block, path, "the page shows the file as it is now")
     by_lines = not languages.by_file(path) and not path.endswith((".html", ".xml"))
     fits = merging.continues(before.content, block.text, path) if before else not block.text.startswith(" ")
-    if not path.endswith(".json") and (appends or (adds and by_lines) or (fits and (adds or not named))):
+    revises = EDITS.found_in(sentence) and not adds and not merging.only_defines(block.text)
+    if (
+        not revises
+        and not path.endswith(".json")
+        and (appends or (adds and by_lines) or (fits and (adds or not named)))
+    ):
         return _addition(block, path)
     return _hand_edit(block, path)
 

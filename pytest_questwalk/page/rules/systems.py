@@ -14,7 +14,7 @@ from pytest_questwalk.page.vocabulary import OTHER_SHELL_LABELS
 OURS = pattern(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )(?<!void )linux|ubuntu|debian|unix|posix|apt|bash)\b", re.I)
 OTHER = pattern(
     r"\b(?:(?i:mac ?os|os ?x|homebrew|powershell|fedora|centos|rhel|red ?hat|opensuse|alpine|amazon linux|freebsd"
-    r"|gentoo|nixos|void linux)|Macs?|Arch|BSD(?!-)|WSL2?|Windows|^mac$|^win(?:dows)?$)\b"
+    r"|fish|nushell|gentoo|nixos|void linux)|Macs?|Arch|BSD(?!-)|WSL2?|Windows|^mac$|^win(?:dows)?$)\b"
 )
 BEFORE_A_SYSTEM = pattern(r"(?:\b(?:on|for|in|using|with|under|via|from|use|have) (?:a |the )?|[(:—–-] ?)$", re.I)
 AFTER_A_SYSTEM = Phrase(
@@ -65,9 +65,10 @@ def other_shell(block: Block) -> PlannedStep | None:
     """PowerShell, cmd or fish, by the block's label or its prompt."""
     if block.label in OTHER_SHELL_LABELS:
         return block.step("none", f"{block.label} is another shell")
-    return (
-        block.step("none", "typed in another shell", language="") if prompts.WINDOWS_PROMPT.match(block.text) else None
-    )
+    is_marked = block.prompt and block.prompt.sign == ">" and block.page.keeps_angle_for_windows
+    if is_marked or prompts.WINDOWS_PROMPT.match(block.text):
+        return block.step("none", "typed in another shell", language="")
+    return None
 
 
 def section_not_taken(block: Block) -> PlannedStep | None:
