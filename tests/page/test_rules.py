@@ -181,7 +181,9 @@ WORDINGS = [
     ("{} `b.txt`.\n\nSo:\n\n" + LS, "hand_work", [
         "Now create", "Download", "Edit", "Make a change to", "Go to the site and download",
     ]),
-    ("{}.\n\nSo:\n\n" + LS, "hand_work", ["Edit the page"]),
+    ("{}.\n\nSo:\n\n" + LS, "hand_work", [
+        "Edit the file", "Create a folder", "Resolve the conflict", "Make some changes", "Run `git clone a`",
+    ]),
     ("Open {}.\n\nSo:\n\n" + LS + "END", "run shell\n", ["a browser", "the file if you like"]),
     (SAVED + "{} as `b/a.py`.", "saved-again", ["Save the script above"]),
 ]  # fmt: skip
@@ -215,6 +217,8 @@ def test_wording_makes_the_difference(page, wanted, wordings):
         "Create it first, or the check will fail:",
         "Don't do this when a proxy stands in front of it.",
         "Alternative delimiters are found by:",
+        "[FIX] Fixed `a.py`. Add support for `x`. So:",
+        "Run `ls -l` again. `delete(key)`: delete a file. We first create a new `Query`. So:",
     ],
 )
 def test_a_mere_mention_changes_nothing(sentence):

@@ -161,7 +161,9 @@ class _Unfolder:
             self._fence, self._colons = OUR_FENCE, marker[0][: marker.start(2)].strip()
             return " " * indent + OUR_FENCE + label
         tab = re.match(r"\{tab-item\} *+|tab\b[ |]*+", label)
-        if label:
+        if re.fullmatch(r"\w++(?:\.\w++)++", label):  # mkdocstrings names an object so, and closes nothing
+            self._start(Box("", number), "", indent)
+        elif label:
             self._start(Box(label[tab.end() :] if tab else label, number, is_tab=bool(tab)), marker[1], indent)
         else:
             self._end(marker[1], number)

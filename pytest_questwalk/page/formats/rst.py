@@ -5,12 +5,10 @@ docutils is shown every directive as a comment, so none is run, no file is opene
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from docutils import frontend, nodes, utils
-from docutils.parsers import rst
+from docutils import nodes, utils
 from docutils.parsers.rst import states
 
 from pytest_questwalk.errors import QuestwalkError
@@ -62,12 +60,15 @@ class _Inliner(states.Inliner):
         return [nodes.Text(text)], []
 
 
-@cache
-def _settings() -> Any:
-    settings = frontend.get_default_settings(rst.Parser)
-    settings.report_level = settings.halt_level = 5
-    settings.file_insertion_enabled = settings.raw_enabled = False  # a directive in a table's cell is not hidden
-    return settings
+class _Settings:
+    """docutils makes its defaults with `optparse`, slowly and with warnings. Every setting but these is off."""
+
+    report_level = halt_level = 5
+    language_code, error_encoding, error_encoding_error_handler = "en", "utf-8", "replace"
+    id_prefix, auto_id_prefix, tab_width = "", "%", 8
+
+    def __getattr__(self, name: str) -> None:
+        return None
 
 
 class _Reader:
@@ -81,7 +82,7 @@ class _Reader:
     def take_rows(self, rows: list[str], first_line: int) -> None:
         for start, end in self._pieces(rows, first_line):
             if any(piece := rows[start:end]):
-                tree = utils.new_document("", _settings())
+                tree = utils.new_document("", cast("Any", _Settings()))
                 marked = [_as_comment(row, line) for line, row in enumerate(piece, first_line + start)]
                 machine = states.RSTStateMachine(states.state_classes, "Body")
                 machine.run(marked, tree, match_titles=False, inliner=_Inliner())

@@ -13,7 +13,7 @@ from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import commands, systems
 from pytest_questwalk.page.steps import HandWork, PlannedStep
-from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
+from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS
 
 NEARBY_LINES = 15
 MAX_REPEAT = 10_000
@@ -23,17 +23,21 @@ SETS_UP = pattern(r"(?:mkdir|cd|touch|export|source|chmod) \S|git init\b|python3
 TELLS = Phrase("run|type|execute|enter", "make|mark", "with|using", "then|first", "start|try|test")
 ORDERS = Phrase(r"^\W*(?:(?:now|then|first|next|finally|also),? ){0,2}(?:run|type|execute|enter|create|make|go|move)")
 HEDGES = Phrase("if|when", "could|would|might", "never|not|don't|instead", r"optional\w*|later|or", r"example|e\.g")
-TURNS_TO_THE_READER = r"(?:^\W*|(?:and|now|then|first|next|also|please|let's|need to|you should|you must),? )"
+# What may come before the verb of an order.
+BEFORE_THE_VERB = (
+    r"^\W*+(?:(?:go|navigate|visit|find|click|choose|select|use|take|log|sign) .{0,120} and "
+    r"|(?:(?:now|then|first|next|also|finally|please|let's|you(?:'ll| will)? (?:need to|should|must)),? ){0,3}+)"
+)
 MAKES = Phrase(
-    TURNS_TO_THE_READER + "(?:create|write|save|add|put|place|generate|export)",
-    TURNS_TO_THE_READER + "(?:download|copy|unzip|extract|clone|fork|rename)",
+    BEFORE_THE_VERB + "(?:create|write|save|add|put|place|generate|export)(?= )",
+    BEFORE_THE_VERB + "(?:download|copy|unzip|extract|clone|fork|rename)(?= )",
 )
 EDITS = Phrase(
-    TURNS_TO_THE_READER + "(?:edit|modify|change|update|fix|resolve|open|delete|remove|replace)",
-    TURNS_TO_THE_READER + r"make (?:\w+ ){0,2}(?:changes?|edits?)",
+    BEFORE_THE_VERB + "(?:edit|modify|change|update|fix|resolve|open|delete|remove|replace)(?= )",
+    BEFORE_THE_VERB + r"make (?:\w+ ){0,2}(?:changes?|edits?)",
 )
-OPENS_WITH_AN_ORDER = Phrase(r"^\W*(?:go|navigate|visit|find|click|choose|select|use|take|log|sign)")
-CHANGES_NO_FILE = Phrase(r"^\W*open(?!.*(?:\bedit|\bfile\b|\w\.\w))", "if you (?:like|want|wish|prefer)|optional")
+OF_FILES = Phrase("files?|scripts?|editor", "folders?|director(?:y|ies)|repo(?:sitory)?", "conflicts?|changes|edits")
+IS_OPTIONAL = Phrase("if you (?:like|want|wish|prefer)|optional")
 SAVES_AGAIN = Phrase("(?:save|copy) .{0,200}(?:above|earlier|from|previous)")
 
 
@@ -52,35 +56,30 @@ def inline_steps(prose: Prose, block: Block) -> Iterator[PlannedStep]:
 
 
 def hand_work(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWork]:
-    """Work that the text asks for, unless it only introduces the fence that does that work."""
-    found = sentences(prose.text)
+    """Orders about files, unless they only introduce the block that does that work."""
     introduces = step.action != "none" and block.near and prose is block.near[-1]
     done_below = introduces and any(command.shell and command.shell.redirected for command in step.commands)
-    for sentence in found[: -1 if introduces else None]:
-        spans = CODE_SPAN.findall(sentence)
-        given = [
-            span
-            for span in spans
-            if " " in span and span.partition(" ")[0] in KNOWN_TOOLS and span not in block.text[:MAX_REPEAT]
-        ]
-        asked = _asks_for_work(sentence)
-        if asked or (given and ORDERS.found_in(sentence)):
-            named = names_in(" ".join([*spans, *files_in_prose(sentence)]))
-            edits = asked is EDITS
-            idle = prose.listed or done_below or CHANGES_NO_FILE.found_in(sentence)
-            vague = bool(asked and (edits or not named)) and not idle
-            if named or vague:
-                what = f"the text asks for work by hand: “{sentence.strip()[:70]}”"
-                yield HandWork(prose.line, what, named, vague, creates=not edits or "the file" in sentence)
+    for sentence in sentences(prose.text)[: -1 if introduces else None]:
+        words, spans = CODE_SPAN.sub("it", sentence), CODE_SPAN.findall(sentence)
+        edits = bool(EDITS.found_in(words))
+        if edits or MAKES.found_in(words):
+            files = files_in_prose(sentence)
+            if not files and not OF_FILES.found_in(words):
+                continue
+        elif not (files := [span for span in spans if _gives_something(span, block) and ORDERS.found_in(words)]):
+            continue
+        named = names_in(" ".join([*spans, *files]))
+        vague = (edits or not named) and not (prose.listed or done_below or IS_OPTIONAL.found_in(words))
+        if named or vague:
+            what = f"the text asks for work by hand: “{sentence.strip()[:70]}”"
+            yield HandWork(prose.line, what, named, vague, creates=not edits or "the file" in sentence)
 
 
-def _asks_for_work(sentence: str) -> Phrase | None:
-    """After "and", a verb speaks to the reader only if the sentence opens with an order."""
-    for phrase in (MAKES, EDITS):
-        found = phrase.found_in(sentence)
-        if found and (not found[0].lower().startswith("and") or OPENS_WITH_AN_ORDER.found_in(sentence)):
-            return phrase
-    return None
+def _gives_something(span: str, block: Block) -> bool:
+    """Whether it is a command that later steps may build on, and the next block does not repeat it."""
+    words = span.split()
+    is_command = len(words) > 1 and words[0] in KNOWN_TOOLS and words[0] != "cd"
+    return is_command and not DONE_ONCE.isdisjoint(words[:4]) and span not in block.text[:MAX_REPEAT]
 
 
 def _saved_again(sentence: str, prose: Prose, block: Block) -> PlannedStep | None:

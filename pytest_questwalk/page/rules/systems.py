@@ -2,14 +2,13 @@
 
 import re
 
-from pytest_questwalk.languages.base import words
 from pytest_questwalk.page import prompts
 from pytest_questwalk.page.blocks import Block, Page, Section
 from pytest_questwalk.page.names import is_file_name
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
-from pytest_questwalk.page.vocabulary import OTHER_SHELL_LABELS
+from pytest_questwalk.page.vocabulary import DONE_ONCE, OTHER_SHELL_LABELS
 
 OURS = pattern(r"\b(?:(?<!arch )(?<!alpine )(?<!amazon )(?<!void )linux|ubuntu|debian|unix|posix|apt|bash)\b", re.I)
 OTHER = pattern(
@@ -29,10 +28,6 @@ LATER_OPTION = Phrase(
     r"^\W*(?:option|alternative|method|approach|variant) (?:[2-9]|[B-F]|two|three)",
     r"^\W*alternative(?:ly|\W*$| ?[:(—-]| (?:method|approach|way|install\w*))",
     r"^\W*or(?=[ ,:])",
-)
-DONE_ONCE = words(
-    "cd mkdir mv cp rm ln source . tar unzip curl wget install add remove delete init new create clone venv insert "
-    "commit checkout switch branch tag merge rebase reset restore revert stash apply push pull"
 )
 CLAUSE_END = pattern(r"[.;:—–](?!\w)|,(?! (?:[A-Z]|or |and ))")
 
