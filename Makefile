@@ -5,6 +5,7 @@ PYTHON ?= python3
 setup: system .venv/.installed
 
 system:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "This needs Python 3.15 or later: make PYTHON=...")'
 	@PYTHON=$(PYTHON) sh tools/install-packages.sh bwrap:bubblewrap /usr/bin/python3:python3 git:git
 
 .venv/.installed: pyproject.toml | system
@@ -18,7 +19,8 @@ walk: setup
 	.venv/bin/pytest --slice=all $(ARGS)
 
 test: setup
-	@PYTHON=$(PYTHON) sh tools/install-packages.sh curl:curl jq:jq sqlite3:sqlite3 node:nodejs npm:npm ruby:ruby less:less
+	@PYTHON=$(PYTHON) sh tools/install-packages.sh curl:curl jq:jq sqlite3:sqlite3 ruby:ruby less:less
+	@node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' || { echo "The tests need Node.js 26 or later."; exit 1; }
 	.venv/bin/tox -e tests -- $(ARGS)
 
 lint: setup
