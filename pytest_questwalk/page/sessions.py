@@ -32,6 +32,7 @@ SHAPES = (
 )
 REMARK = pattern(r"# |// (?!=>)")
 CHAINED_CALL = pattern(r" ++\.\w++\(")
+ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|await|async) )[a-z]++ [a-z]++ [a-z]")
 LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$")
 GOES_ON = pattern(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
 
@@ -80,7 +81,7 @@ def _continues(typed: list[str], shown: list[str], mark: re.Match[str] | None, t
     if shown:
         return False
     if mark and not mark["entry"]:
-        return True
+        return len(typed) > 1 or not ELIDED_OUTPUT.match(text) or typed[0].endswith(("\\", ",", "(", "[", "{")) or _in_long_string(typed[0])
     last = typed[-1].partition("  #")[0].rstrip()
     is_open = last.endswith((":", ",", "(", "[", "{", "\\", "=", "=>")) or last.startswith("@")
     if is_open and not last.startswith("#"):

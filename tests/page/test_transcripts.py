@@ -74,6 +74,7 @@ def test_a_prompt_is_known_by_its_shape(prompt, commands):
             "> const f =\n  () => 1\nundefined\n> [1]\n  .map(f)\n=> [1]",
             [("const f =\n  () => 1", None), ("[1]\n  .map(f)", "[1]")],
         ),
+        ("pycon", ">>> f()\n... and so on", [("f()", "... and so on")]),
         ("ruby", "irb(main):001> 1 + 1\n=> 2", [("1 + 1", "2")]),
         ("sql", "sqlite> select\n   ...> 1;\n1", [("select\n1;", "1")]),
         (

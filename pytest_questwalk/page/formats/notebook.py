@@ -4,6 +4,7 @@ import json
 import re
 from bisect import bisect_left
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -41,7 +42,7 @@ class _CellMetadata(Struct, frozen=True):
 
 
 class _Cell(Struct):
-    cell_type: str
+    cell_type: Literal["code", "markdown", "raw"]
     source: Text
     metadata: _CellMetadata = _CellMetadata()
     outputs: list[_Output] = []
