@@ -6,7 +6,6 @@ from pytest_questwalk.repair.fix import repair_page
 from tests.support.fences import bash, saved
 
 SCRIPT = saved("hello.sh", "bash", "#!/bin/bash\nnames=(Ada Bob)\necho ${names[1]}")
-START = "mkdir project\ncd project"
 COMMIT = "git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m First"
 
 REPAIRS = {
@@ -18,7 +17,7 @@ REPAIRS = {
     "variable": (bash('set -u\ncolour=red\necho "$color"'), "$color", "$colour"),
     "program": (bash("mkdri notes"), "mkdri", "mkdir"),
     "git command": (bash("git init -q\ngit stauts"), "stauts", "status"),
-    "no ./": (SCRIPT + bash("chmod +x hello.sh\nhello.sh Ada"), "\nhello.sh", "\n./hello.sh"),
+    "no ./": (SCRIPT + bash("chmod +x hello.sh\nhello.sh"), "\nhello.sh", "\n./hello.sh"),
     "chmod": (SCRIPT + bash("# Greet\n./hello.sh"), "# Greet", "chmod +x hello.sh\n# Greet"),
     "chmod at a prompt": (SCRIPT + "```console\n$ ./hello.sh\nBob\n```\n", "$ ./", "$ chmod +x hello.sh\n$ ./"),
     "chmod in a list": (
@@ -34,9 +33,9 @@ REPAIRS = {
     ),
     "default branch": (bash(f"git init\n{COMMIT}\ngit checkout -b idea", "git checkout main"), "init", "init -b main"),
     "cp -r": (bash("mkdir a\ncp a b"), "cp a", "cp -r a"),
-    "mkdir -p": (bash(f"{START}\nmkdir site/css"), "mkdir site", "mkdir -p site"),
-    "missing folder": (bash(f"{START}\necho hi > docs/a.txt"), "echo", "mkdir -p docs\necho"),
-    "system folder": (bash(START, "cd /etc\nls", "mkdir notes"), "mkdir n", "cd ~\nmkdir n"),
+    "mkdir -p": (bash("mkdir site/css"), "mkdir", "mkdir -p"),
+    "missing folder": (bash("echo hi > docs/a.txt"), "echo", "mkdir -p docs\necho"),
+    "system folder": (bash("cd /etc\nls", "mkdir notes"), "mkdir", "cd ~\nmkdir"),
     "curly quotes": (bash("echo 'a b' > f.txt\ngrep “a b” f.txt"), "“a b”", '"a b"'),
     "dash": (bash("ls –l"), "–l", "-l"),
     "here-document": (bash("cat > f.txt <<EOF\nhi\n  EOF\ncat f.txt"), "  EOF", "EOF"),
@@ -58,6 +57,11 @@ REPAIRS = {
         saved("a.json", "json", '{\n  "url": "http://a", // *the* site\n  "b": 2\n}'),
         ' // *the* site\n  "b": 2\n}\n```\n',
         '\n  "b": 2\n}\n```\n\nAbout `a.json`: \\*the\\* site (`url`).\n',
+    ),
+    "JSON named by a comment": (
+        'Create the settings.\n\n```json\n// a.json\n{"a": 1}\n```\n\n' + bash("python3 -m json.tool a.json"),
+        "```json\n// a.json\n",
+        "Save this as `a.json`:\n\n```json\n",
     ),
     "YAML tabs": (saved("a.yml", "yaml", "a:\n\tb:\n\t\tc: 1"), "\t", "  "),
     "Makefile": (saved("Makefile", "make", "all:\n    echo hi") + bash("make"), "    echo", "\techo"),

@@ -23,8 +23,12 @@ def json_comment(failed: FailedStep) -> Iterator[Proposal]:
             code = line[: comment.start()].rstrip()
             changes[number] = code if code.strip(" \t>") else None
             remarks.append(_remark(comment["words"].strip().removesuffix("*/").rstrip(), code, path))
-    last, margin = failed.step.lines[1], failed.margin
+    (first, last), margin = failed.step.lines, failed.margin
     gap = f"{margin.rstrip()}\n"
+    if failed.step.rule == "path-comment":  # nothing else names the file
+        lead, fence = failed[first][: len(margin)], failed[first][len(margin) :]
+        above = gap if failed[first - 1].strip(" \t>") and lead == margin else ""
+        changes[first] = f"{above}{lead}Save this as `{path}`:\n{gap}{margin}{fence}"
     if said := "; ".join(filter(None, remarks)):
         below = f"\n{margin.rstrip()}" if failed[last + 1].strip(" \t>") else ""
         changes[last] = f"{failed[last]}\n{gap}{margin}About `{path}`: {said}.{below}"
