@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from markupsafe import Markup, escape
@@ -11,6 +11,8 @@ from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Quest, Step
 from pytest_questwalk.page import formats
 from pytest_questwalk.page.document import Code, Document, Heading, Include, Prose
+from pytest_questwalk.report.markdown_view import HtmlHeading, MarkdownView
+from pytest_questwalk.report.wording import anchors_of
 
 BOX_LABEL_SIZE = 6
 DEEPEST_HEADING = 6
@@ -20,10 +22,9 @@ INLINE = re.compile(r"`(?P<code>[^`]++)`|\*\*(?P<strong>[^*]++)\*\*")
 
 @dataclass
 class Title:
-    line: int
     size: int
     """The level that the author chose."""
-    text: str
+    html: Markup
     level: int = 2
 
 
@@ -34,12 +35,9 @@ class Block:
     line: int
     code: Code | None = None
     step: Step | None = None
-    number: int = 0
-    """The step's place on the page, from 1."""
-    faults: dict[int, list[tuple[int, Step]]] = field(default_factory=dict)
-    """By row of the code, from 0: the numbered steps that blame it, which may stand later on the page."""
-    waits_for: int = 0
-    """The number of the earlier step that holds it up."""
+    anchor: str = ""
+    faults: dict[int, list[tuple[str, Step]]] = field(default_factory=dict)
+    """By row of the code, from 0: the steps that blame it, each with its anchor. They may stand later on the page."""
     is_linked: bool = False
     """A row of some block is where links to this step land."""
 
@@ -54,7 +52,7 @@ class Block:
         return [*code.origin.lines, *[0] * rows][:rows] if code.origin else list(range(code.first, code.first + rows))
 
 
-type Part = Title | Prose | Block
+type Part = Title | Prose | Block | Markup
 
 
 def parts_of(quest: Quest) -> list[Part]:
@@ -62,17 +60,9 @@ def parts_of(quest: Quest) -> list[Part]:
     document = _document(quest)
     blocks = list(_blocks(document, quest.steps))
     _mark_faults(blocks)
-    titles = [Title(box.first, BOX_LABEL_SIZE, " ".join(LABEL_WORD.findall(box.label))) for box in document.boxes]
-    titles += [Title(node.line, node.level, node.text) for node in document.nodes if isinstance(node, Heading)]
-    prose = [node for node in document.nodes if isinstance(node, Prose)]
-    prose += [Prose(n.line, n.line, f"Included here: `{n.path}`") for n in document.nodes if isinstance(n, Include)]
-    place = {id(node): index for index, node in enumerate(document.nodes)}
-
-    def order(part: Part) -> tuple[int, int]:
-        node = part.code if isinstance(part, Block) else part
-        return part.line, place.get(id(node), len(place) if node is None else -1)
-
-    return sorted([*_outline(titles, quest.title), *prose, *blocks], key=order)
+    view = MarkdownView(quest.source, quest.page) if document.format == "markdown" else None
+    parts = _in_order(document, blocks, view)
+    return list(_outline(view.around(parts) if view else (part for _, part in parts), quest.title))
 
 
 def inline(text: str) -> Markup:
@@ -92,15 +82,31 @@ def _document(quest: Quest) -> Document:
         return Document([])  # the quest's own error says why
 
 
+def _in_order(document: Document, blocks: list[Block], view: MarkdownView | None) -> list[tuple[int, Part]]:
+    """With its line, each part that the view does not draw by itself."""
+    rank = {id(node): index for index, node in enumerate(document.nodes)}
+    ranked: list[tuple[int, int, Part]] = [
+        (box.first, -1, Title(BOX_LABEL_SIZE, escape(" ".join(LABEL_WORD.findall(box.label)))))
+        for box in document.boxes
+    ]
+    for index, node in enumerate(document.nodes):
+        if isinstance(node, Include):
+            ranked.append((node.line, index, Prose(node.line, node.line, f"Included here: `{node.path}`")))
+        elif isinstance(node, Heading | Prose) and (not view or view.is_code(node.line)):
+            ranked.append((node.line, index, node if isinstance(node, Prose) else Title(node.level, inline(node.text))))
+    for block in blocks:
+        if block.step or not view or view.is_code(block.line) or (block.code and block.code.includes):
+            ranked.append((block.line, rank.get(id(block.code), len(rank)), block))
+    return [(line, part) for line, _, part in sorted(ranked, key=lambda each: each[:2])]
+
+
 def _blocks(document: Document, steps: list[Step]) -> Iterator[Block]:
     codes: dict[int, deque[Code]] = defaultdict(deque)
     for code in sorted(document.code, key=lambda code: code.role == "output"):
         codes[code.line].append(code)
-    numbers: dict[int | None, int] = {}
-    for number, step in enumerate(steps, 1):
+    for anchor, step in zip(anchors_of(steps), steps, strict=True):
         line, waiting = step.lines[0], codes[step.lines[0]]
-        yield Block(line, waiting.popleft() if waiting else None, step, number, waits_for=numbers.get(step.after, 0))
-        numbers[line] = number
+        yield Block(line, waiting.popleft() if waiting else None, step, anchor)
     yield from (Block(code.line, code) for waiting in codes.values() for code in waiting)
 
 
@@ -112,15 +118,16 @@ def _mark_faults(blocks: list[Block]) -> None:
         step = block.step
         if step and step.status in ("failed", "blocked") and not step.file and step.line in rows:
             holder, row = rows[step.line]
-            holder.faults.setdefault(row, []).append((block.number, step))
+            holder.faults.setdefault(row, []).append((block.anchor, step))
             block.is_linked = True
 
 
-def _outline(titles: list[Title], page_title: str) -> Iterator[Title]:
+def _outline(parts: Iterable[Part | HtmlHeading], page_title: str) -> Iterator[Part]:
     """The page's title is the one h1, and no level is left out."""
     above: list[int] = []
-    for title in sorted(titles, key=lambda title: title.line):
-        if title.text.strip() and (above or title.text.replace("`", "") != page_title.replace("`", "")):
-            above = [*(size for size in above if size < title.size), title.size]
-            title.level = min(len(above) + 1, DEEPEST_HEADING)
-            yield title
+    for part in parts:
+        if not isinstance(part, Title | HtmlHeading):
+            yield part
+        elif (text := part.html.striptags()) and (above or text != inline(page_title).striptags()):
+            above = [*(size for size in above if size < part.size), part.size]
+            yield Title(part.size, part.html, min(len(above) + 1, DEEPEST_HEADING))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pytest_questwalk.evidence.records import Command, Quest, Step
 from pytest_questwalk.report.tally import is_doubt
-from pytest_questwalk.report.wording import line_of, prompt_of, title_of
+from pytest_questwalk.report.wording import anchors_of, line_of, prompt_of, title_of
 lazy from pytest_questwalk.sandbox.terminal_text import visible
 
 
@@ -18,8 +18,7 @@ class Finding(Struct, frozen=True):
     title: str
     reason: str
     step: Step | None = None
-    number: int = 0
-    """The step's place on the page, from 1."""
+    anchor: str = ""
     holds_up: int = 0
     """The later steps that could not run because of it."""
 
@@ -53,7 +52,7 @@ class Finding(Struct, frozen=True):
 
 
 def findings_of(quest: Quest) -> list[Finding]:
-    page, title, failed = quest.page, title_of(quest), list(_numbered(quest, "failed"))
+    page, title, failed = quest.page, title_of(quest), list(_with_status(quest, "failed"))
     if quest.verdict == "error":
         return [Finding(page, title, quest.error.removeprefix(f"{page}: ")), *failed]
     if quest.verdict == "fail" and quest.agent and not failed:
@@ -62,7 +61,7 @@ def findings_of(quest: Quest) -> list[Finding]:
 
 
 def doubts_of(quest: Quest) -> list[Finding]:
-    return [found for found in _numbered(quest, "blocked") if found.step and is_doubt(found.step)]
+    return [found for found in _with_status(quest, "blocked") if found.step and is_doubt(found.step)]
 
 
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
@@ -93,12 +92,12 @@ def origins(quest: Quest) -> list[Step]:
     return found
 
 
-def _numbered(quest: Quest, status: str) -> Iterator[Finding]:
+def _with_status(quest: Quest, status: str) -> Iterator[Finding]:
     spoilt = Counter(map(id, origins(quest)))
-    for number, step in enumerate(quest.steps, 1):
+    for anchor, step in zip(anchors_of(quest.steps), quest.steps, strict=True):
         if step.status == status:
             holds_up = spoilt[id(step)] - (status == "blocked" and id(step) in spoilt)
-            yield Finding(quest.page, title_of(quest), step.reason, step, number, holds_up)
+            yield Finding(quest.page, title_of(quest), step.reason, step, anchor, holds_up)
 
 
 def _cause(found: Finding) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ from pytest_questwalk.report.transcript import diff_lines, entries_of, without_m
 
 FILTERS: tuple[Callable[..., object], ...] = (
     *(coloured, counted, diff_lines, highlighted_lines, inline, without_middle, folded_entries, folded_rows),
-    *(doubts_of, entries_of, findings_of, outcome_of, parts_of, row_of),
+    *(doubts_of, entries_of, findings_of, outcome_of, parts_of, row_of, wording.anchors_of),
     *(wording.file_key, wording.line_of, wording.prompt_of, wording.shorten, wording.status_counts, wording.title_of),
 )
 

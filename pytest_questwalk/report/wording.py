@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import get_args
 
@@ -60,3 +60,11 @@ def commands_run(quest: Quest) -> int:
 def shorten(text: str, limit: int) -> str:
     """Unlike `markup.one_line`, it keeps lines and spaces."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def anchors_of(steps: Iterable[Step]) -> Iterator[str]:
+    """Users keep links to these: `line-12` for the step that starts on that line, and `line-12-2` for a second."""
+    seen: Counter[int] = Counter()
+    for line in (step.lines[0] for step in steps):
+        seen[line] += 1
+        yield f"line-{line}" if seen[line] == 1 else f"line-{line}-{seen[line]}"

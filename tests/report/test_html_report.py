@@ -180,7 +180,7 @@ def test_each_lack_has_a_command_to_copy_and_lists_its_quests(page):
     page.get_by_role("link", name="Tools").click()
     expect(page.locator(".notice")).to_contain_text("Incomplete means")
     page.locator(".notice p", has_text="2 steps wait for a tool, docker").get_by_role("link").click()
-    expect(page.locator("#run-2")).to_be_in_viewport()
+    expect(page.locator(".step").nth(1)).to_be_in_viewport()
 
 
 @at_both_sizes
@@ -226,9 +226,9 @@ def test_a_link_lands_on_the_faulty_line_with_the_reason_in_sight(page):
     expect(fault).to_have_text("echo 300")
     expect(fault).to_be_in_viewport()
     assert place == f"long.md:{fault.get_attribute('data-line')}"
-    expect(page.locator("#run-1 .why")).to_be_in_viewport()
-    expect(page.locator("#run-1 .head a")).to_have_text(place.replace("long.md:", "line "))
-    expect(page.locator("#run-1 .line:visible")).to_have_count(25)
+    expect(page.locator(".step .why").first).to_be_in_viewport()
+    expect(page.locator(".step .head a").first).to_have_text(place.replace("long.md:", "line "))
+    expect(page.locator(".step").first.locator(".line:visible")).to_have_count(25)
     page.locator(".notice a").last.click()
     expect(page.locator(":target + .fault")).to_have_text("echo 100")
     expect(page.locator(":target + .fault + .blame")).to_contain_text("a typo")

@@ -39,15 +39,24 @@ def text_of(html):
     return unescape(re.sub(r"</?span[^>]*>", "", str(html)))
 
 
-def parts(source, *first_lines):
+def quest_of(source, *first_lines):
     steps = [Step(lines=(line, line), action="run", status="passed", reason="") for line in first_lines]
-    return parts_of(Quest(page="a.md", verdict="pass", steps=steps, source=source, title="Title"))
+    return Quest(page="a.md", verdict="pass", steps=steps, source=source, title="Title")
 
 
-def sketch(part):
-    if isinstance(part, Block):
-        return f"[{part.number or '-'}:{part.code.text.strip() if part.code else ''}]"
-    return f"h{part.level} {part.text}" if isinstance(part, Title) else part.text
+def parts(source, *first_lines):
+    return parts_of(quest_of(source, *first_lines))
+
+
+def sketch(source, *first_lines):
+    """The page's HTML, with `[ANCHOR:CODE]` for a block."""
+
+    def drawn(part):
+        if isinstance(part, Block):
+            return f"[{part.anchor}:{part.code.text.strip() if part.code else ''}]"
+        return f"[h{part.level}:{part.html}]" if isinstance(part, Title) else getattr(part, "text", part)
+
+    return re.sub(r'\n|</?div>| rel="[^"]*"', "", "".join(map(drawn, parts(source, *first_lines))))
 
 
 @given(st.lists(st.sampled_from(TERMINAL)).map("".join))
@@ -74,8 +83,9 @@ def test_a_long_output_loses_its_middle():
 
 @given(st.lists(st.sampled_from(MARKDOWN), max_size=25).map("".join), st.sets(st.integers(1, 9)))
 def test_each_step_is_drawn_once_whatever_the_page(source, lines):
-    drawn = [part.step.lines[0] for part in parts(source, *sorted(lines)) if isinstance(part, Block) and part.step]
-    assert drawn == sorted(lines)
+    drawn = parts(source, *sorted(lines))
+    assert sorted(part.step.lines[0] for part in drawn if isinstance(part, Block) and part.step) == sorted(lines)
+    assert not re.search("[0-9a-f]{16}|<script", "".join(part for part in drawn if isinstance(part, str)))
 
 
 @given(st.lists(st.sampled_from(["`", "**", "*", "<b>", "&", "a", " "])).map("".join))
@@ -89,7 +99,38 @@ def test_steps_stand_where_the_page_has_them():
     source = (
         '---\na: 1\n---\n# Title\n\nRun `ls`, then é.\n\n=== "Linux"\n\n    ```sh\n    pwd\n    ```\n\n```\nout\n```\n'
     )
-    assert list(map(sketch, parts(source, 6, 10))) == ["Run `ls`, then é.", "[1:]", "h2 Linux", "[2:pwd]", "[-:out]"]
+    assert sketch(source, 6, 6, 10) == (
+        "<p>Run <code>ls</code>, then é.</p>[line-6:][line-6-2:][h2:Linux][line-10:pwd][:out]"
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "html"),
+    [
+        ("3. Do:\n\n   ```sh\n   pwd\n   ```\n", 3, '<ol start="3"><li><p>Do:</p>[line-3:pwd]</li></ol>'),
+        ("- Run `ls` *now*\n- Rest\n", 1, "<ul><li>Run <code>ls</code> <em>now</em>[line-1:]</li><li>Rest</li></ul>"),
+        ("> ```sh\n> pwd\n> ```\n", 1, "<blockquote>[line-1:pwd]</blockquote>"),
+        (
+            "Run `ls` <https://a.org>\n",
+            1,
+            '<p>Run <code>ls</code> <a href="https://a.org">https://a.org</a></p>[line-1:]',
+        ),
+        ("![A map](m.png)\n\n    pwd\n", 3, '<p><span class="image">A map</span></p>[line-3:pwd]'),
+        ("````{note}\nSo:\n```sh\npwd\n```\n````\nEnd\n", 3, "[h2:note]So:[line-3:pwd]<p>End</p>"),
+        ('- a\n\n--8<-- "b.md"\n\nEnd\n', 3, "<ul><li>a</li></ul>Included here: `b.md`[line-3:]<p>End</p>"),
+    ],
+)
+def test_markdown_keeps_its_layout_around_a_step(source, line, html):
+    assert sketch(source, line) == html
+
+
+def test_markdown_keeps_its_tables():
+    assert "<th>Tool</th></tr></thead><tbody><tr><td><code>git</code></td>" in sketch("| Tool |\n|---|\n| `git` |\n")
+
+
+def test_a_link_to_a_step_is_its_first_line():
+    html = render("quest.html", quest=quest_of("Do:\n\n```sh\npwd\n```\n", 3), run=new_run(), pictures=[])
+    assert (html.count('id="line-3"'), html.count('href="#line-3"')) == (1, 2)
 
 
 @given(st.integers(0, 400), st.sets(st.integers(0, 400), max_size=3))
