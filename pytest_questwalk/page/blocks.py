@@ -53,15 +53,6 @@ class Page:
         return frozenset(re.findall(r"\$\{?(\w++)", self.text))
 
     @cached_property
-    def last_mentions(self) -> dict[str, int]:
-        """For each word in a block, the line of the last block that holds it."""
-        return {word: code.line for code in self._code for word in re.findall(r"[\w-]++", code.text)}
-
-    @cached_property
-    def last_titles(self) -> dict[str, int]:
-        return {code.title: code.line for code in self._code if code.title}
-
-    @cached_property
     def last_commands(self) -> int:
         """The line of the last block that is typed at the shell."""
         blocks = (Block(code, self) for code in reversed(self._code))

@@ -91,13 +91,11 @@ def stands_alone(block: Block) -> bool:
 
 
 def is_only_an_example(block: Block, path: str) -> bool:
-    """Whether it is code to try, whose file nothing later on the page could use."""
-    line, stem = block.code.line, basename(path).partition(".")[0]
-    last = max(block.page.last_mentions.get(stem, 0), block.page.last_titles.get(block.code.title, 0))
-    if "/" in path or last > line or not can_try(block):
+    """Whether it is code to try, which no later command on the page is likely to run."""
+    if "/" in path or not can_try(block):
         return False
     output_follows = block.next and block.next.label in OUTPUT_LABELS and not block.next.prompt
-    return block.page.last_commands < line or bool(output_follows)
+    return block.page.last_commands < block.code.line or bool(output_follows)
 
 
 def is_run_as_it_is(block: Block, path: str) -> bool:

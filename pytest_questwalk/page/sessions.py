@@ -81,7 +81,12 @@ def _continues(typed: list[str], shown: list[str], mark: re.Match[str] | None, t
     if shown:
         return False
     if mark and not mark["entry"]:
-        return len(typed) > 1 or not ELIDED_OUTPUT.match(text) or typed[0].endswith(("\\", ",", "(", "[", "{")) or _in_long_string(typed[0])
+        return (
+            len(typed) > 1
+            or not ELIDED_OUTPUT.match(text)
+            or typed[0].endswith(("\\", ",", "(", "[", "{"))
+            or _in_long_string(typed[0])
+        )
     last = typed[-1].partition("  #")[0].rstrip()
     is_open = last.endswith((":", ",", "(", "[", "{", "\\", "=", "=>")) or last.startswith("@")
     if is_open and not last.startswith("#"):

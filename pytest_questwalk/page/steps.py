@@ -74,6 +74,7 @@ class PlannedStep(Struct, kw_only=True):
     commands: list[PlannedCommand] = []
     promise: Promise | None = None
     path: str | None = None
+    """The file that it is. An example that has one is saved before it is run."""
     content: str = ""
     """What is saved or checked."""
     append: bool = False

@@ -65,7 +65,7 @@ def test_the_blocks_are_those_that_docutils_renders():
         ("a.rst", "Then::\n\n   total = add(1)\n", "run example"),
         ("a.rst", ".. highlight:: bash\n\nThen::\n\n   mytool a\n", "run shell"),
         ("a.rst", "Save this as :file:`a.txt`::\n\n   hi\n", "save a.txt named-in-sentence whole"),
-        ("a.rst", ".. code-block:: python\n   :caption: ``a.py``\n\n   x = 1\n", "run a.py titled-file"),
+        ("a.rst", ".. code-block:: python\n   :caption: ``a.py``\n\n   x = 1\n", "run a.py titled-file merges"),
         ("a.rst", ".. testsetup::\n\n   x = 1\n\n.. testcleanup::\n\n   del x\n", "run example"),
         ("a.rst", ".. testcode::\n\n   print(1)\n\nSo.\n\n.. testoutput::\n\n   1\n", "run example promise=firm"),
         ("a.rst", ".. doctest::\n   :options: +SKIP\n\n   >>> 1\n", "none skipped-by-author"),
@@ -75,7 +75,7 @@ def test_the_blocks_are_those_that_docutils_renders():
             ".. tab:: Windows\n\n   >>> 1\n\n.. tab:: Linux\n\n   >>> 2\n",
             "none section-not-taken\nrun session hand_work",
         ),
-        ("a.adoc", ".a.py\n[source,python]\n----\nx = 1\n----\n", "run a.py titled-file"),
+        ("a.adoc", ".a.py\n[source,python]\n----\nx = 1\n----\n", "run a.py titled-file merges"),
         ("a.adoc", ":source-language: bash\n\n----\nmytool a\n----\n", "run shell"),
         ("a.adoc", "----\nls\n", "check broken-fence"),
         (

@@ -199,7 +199,7 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
 
 def _is_script(name: str, page: Page) -> bool:
     """One that the page has saved, and perhaps forgets the `./` of."""
-    return name in page.saved and page.saved[name].content.startswith("#!")
+    return name in page.saved and (name.endswith(".sh") or page.saved[name].content.startswith("#!"))
 
 
 def _hand_work(line: int, shell: Statement) -> HandWork | None:

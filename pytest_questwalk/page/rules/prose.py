@@ -18,7 +18,7 @@ from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS
 NEARBY_LINES = 15
 MAX_REPEAT = 10_000
 """How far into the next block we look for a command that a sentence gives."""
-RUNS_A_FILE = pattern(r"(?:chmod \S+|python3?|bash|sh|node|ruby|source) (\S+)|(\.{0,2}/\S+)")
+RUNS_A_FILE = pattern(r"(?:chmod \S+|python3?|bash|sh|node|ruby|source) (\S+)|(\.{1,2}/\S+)")
 SETS_UP = pattern(r"(?:mkdir|cd|touch|export|source|chmod) \S|git init\b|python3? -m venv \S|npm init -y")
 TELLS = Phrase("run|type|execute|enter", "make|mark", "with|using", "then|first", "start|try|test")
 ORDERS = Phrase(r"^\W*(?:(?:now|then|first|next|finally|also),? ){0,2}(?:run|type|execute|enter|create|make|go|move)")

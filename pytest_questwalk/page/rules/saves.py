@@ -43,15 +43,18 @@ def labelled(block: Block, path: str, reason: str) -> PlannedStep:
     """A labelled listing. Without a word that it is to be created, it may be one of several parts of its file."""
     asked = bool(CREATES.found_in(block.sentence) or (CREATES.found_in(block.lead) and basename(path) in block.lead))
     before = block.page.saved.get(basename(path))
-    if merging.is_elided(block.text) or block.text.startswith((" ", "\t")):
-        if merging.can_place(block.text, path) and (before or APPENDS.found_in(block.lead)):
-            return _merge(block, path)
+    is_part = merging.is_elided(block.text) or block.text.startswith((" ", "\t"))
+    if is_part and merging.can_place(block.text, path) and (before or APPENDS.found_in(block.lead)):
+        return _merge(block, path)
+    if not asked and block.language and listings.is_only_an_example(block, path):
+        step = examples.cell(block, block.language, f"an example, shown as {path}")
+        return (
+            step if is_part else structs.replace(step, path=path, content=block.text, merges=True, loosely_placed=True)
+        )
+    if is_part:
         return block.step("none", f"a part of {path}", path=path)
     if before and before.path == path and merging.continues(before.content, block.text, path):
         return _addition(block, path)
-    if not asked and not before and block.language and listings.is_only_an_example(block, path):
-        step = examples.cell(block, block.language, f"an example, shown as {path}")
-        return structs.replace(step, path=path, content=block.text, loosely_placed=True)
     step = whole(block, path, reason)
     step.loosely_placed, step.merges = not asked, not listings.is_script(block)
     step.whole = listings.is_script(block) or (
