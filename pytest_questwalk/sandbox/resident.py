@@ -14,7 +14,9 @@ import msgspec
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox import protocol
+from pytest_questwalk.sandbox.hooks import TERMINAL_DESCRIPTOR
 from pytest_questwalk.sandbox.inside.mux import MESSAGE, Mux
+from pytest_questwalk.sandbox.observation import Observation
 from pytest_questwalk.sandbox.protocol import Sandbox, SandboxError
 
 PATIENCE_SECONDS = 60
@@ -59,6 +61,9 @@ class Resident:
                 self._sandbox.kill()
                 raise SandboxError("the sandbox died, or stopped answering") from error
         return result
+
+    def look(self, shell: int) -> Observation:
+        return self.call(Observation, "observe.look", shell, TERMINAL_DESCRIPTOR)
 
     def signal(self, name: str, *, group: int = 0, session: int = 0) -> None:
         self.call(None, "observe.send_signal", name, group, session)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from pytest_questwalk.sandbox import bubblewrap
 from pytest_questwalk.sandbox.hooks import STATE_FILE, TERMINAL_DESCRIPTOR
+from pytest_questwalk.sandbox.interrupting import INTERRUPT_SECONDS, PATIENCE_SECONDS, interrupt, resynchronise
 from pytest_questwalk.sandbox.keyboard import Keyboard
 from pytest_questwalk.sandbox.observation import Observation, ports_of
 from pytest_questwalk.sandbox.outcome import Ending, Outcome
@@ -22,9 +23,7 @@ from pytest_questwalk.sandbox.traffic import Traffic
 from pytest_questwalk.sandbox.watch import Finding, Watch
 from pytest_questwalk.settings import Limits
 
-PATIENCE_SECONDS = 60
-INTERRUPT_SECONDS = 0.3
-STUBBORN_ROUNDS = 4
+ASIDE_SECONDS = 10
 MAX_STATE_BYTES = 1 << 20
 # A terminal takes lines of 4095 bytes at most, and acts on control characters.
 UNTYPEABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|^[^\n]{1000}", re.MULTILINE)
@@ -42,6 +41,7 @@ class Run:
     watch: Watch
     keyboard: Keyboard
     printed: Capture
+    has_spare_keys: bool = False
 
 
 class Shell:
@@ -80,7 +80,7 @@ class Shell:
         return int(status[1]) if status and "not a child" not in said else None
 
     def look(self) -> Observation:
-        return self.resident.call(Observation, "observe.look", self.terminal.session, TERMINAL_DESCRIPTOR)
+        return self.resident.look(self.terminal.session)
 
     def catch_up(self, printed: Capture) -> Mark | None:
         """Read all that has been printed so far, however slowly it travels; or up to a mark, which is returned."""
@@ -97,7 +97,7 @@ class Shell:
         if group != old.pid:
             self.resident.signal("SIGURG", group=old.pid)
             self.resident.signal("SIGSTOP", group=group)
-            old.wait_for(("kept", "exit", "closed"), Capture(), PATIENCE_SECONDS / 6)
+            old.wait_for(("kept", "exit"), Capture(), ASIDE_SECONDS)
             self.resident.signal("SIGCONT", group=group)
         self.terminal = self._open(_restoring(STATE_FILE, '"$PWD"'))
         return old
@@ -113,7 +113,7 @@ class Shell:
             outcome = self._enter(line, run) or outcome
             if outcome.ending not in ("exited", "unfinished") or outcome.closed_shell:
                 break
-        if outcome.ending == "unfinished" or (watch.pressed_keys and outcome.ending == "exited"):
+        if outcome.ending == "unfinished" or (run.has_spare_keys and outcome.ending == "exited"):
             self._stop()  # Ctrl-C also drops a key that nobody read
         outcome.answered, outcome.dialogue = keyboard.answered, keyboard.dialogue
         outcome.output, outcome.seconds = run.printed.text(), time.monotonic() - watch.began
@@ -170,26 +170,34 @@ class Shell:
                 return mark
 
     def _act_on(self, finding: Finding, seen: Observation, run: Run) -> Outcome | None:
-        if finding == "shell":
-            run.printed = Capture()  # it holds the new shell's prompt
-            self.terminal.set_up(seen.front[0].name, seen.front_group)
-            return Outcome("exited", 0) if self._is_ready(self.terminal, Capture()) else self._give_up("died", run)
-        if finding == "serving":
-            return Outcome("serving", ports=ports_of(seen.front), why=run.watch.why)
-        if finding == "looping":
-            self.resident.signal("SIGURG", group=seen.front_group)
-            return None
-        keys = "q" if finding == "pager" else run.keyboard.reply(run.printed.text()) if finding == "input" else None
-        if keys:
-            run.watch.pressed_keys |= finding == "pager"
-            self.terminal.type(keys)
-            run.watch.typed()
-            return None
-        assert finding != "pager"
-        if finding == "input" and seen.front_group == self.terminal.pid:
-            # If both of our hooks were gone, that was the shell's own prompt.
-            return Outcome("input", why=run.watch.why) if self._stop() else Outcome("exited", 0)
-        return self._give_up(finding, run)
+        """None to go on waiting."""
+        match finding:
+            case "shell":
+                run.printed = Capture()  # it holds the new shell's prompt
+                self.terminal.set_up(seen.front[0].name, seen.front_group)
+                is_ready = self.terminal.await_prompt(Capture(), PATIENCE_SECONDS)
+                return Outcome("exited", 0) if is_ready else self._give_up("died", run)
+            case "serving":
+                return Outcome("serving", ports=ports_of(seen.front), why=run.watch.why)
+            case "looping":
+                self.resident.signal("SIGURG", group=seen.front_group)
+            case "pager":
+                run.has_spare_keys = True
+                self._type("q", run)
+            case "input" if keys := run.keyboard.reply(run.printed.text()):
+                self._type(keys, run)
+            case "input" if seen.front_group == self.terminal.pid:
+                prompts, terminal = self.terminal.prompts, self.terminal
+                outcome = self._give_up(finding, run)
+                # If only the mended hooks marked a prompt, both had gone, and the shell was at its prompt all along.
+                return Outcome("exited", 0) if terminal.prompts == prompts + 1 else outcome
+            case _:
+                return self._give_up(finding, run)
+        return None
+
+    def _type(self, keys: str, run: Run) -> None:
+        self.terminal.type(keys)
+        run.watch.typed()
 
     def _give_up(self, ending: Ending, run: Run) -> Outcome:
         if ending == "died":
@@ -204,44 +212,13 @@ class Shell:
 
     def _repair(self) -> None:
         self.terminal.enter(f"{{ __qw_repair; __qw_return {self.terminal.status}; }} 2>/dev/null && :")
-        self._is_ready(self.terminal, Capture())
+        self.terminal.await_prompt(Capture(), PATIENCE_SECONDS)
 
-    def _stop(self) -> bool:
-        """Get a prompt back, in a new terminal if need be. Says whether the shell still marked its prompts."""
-        if self._interrupt():
-            for _ in range(STUBBORN_ROUNDS):
-                # A Ctrl-C that crossed with the command's own end leaves a spare prompt; read up to one that we name.
-                number, _ = self.terminal.new_sync()
-                prompts = self.terminal.prompts
-                self.terminal.type(f"\n{{ __qw_repair; stty sane; __qw_mark 'sync;{number}'; }} 2>/dev/null\n")
-                mark = self.terminal.wait_for(("exit", "closed"), Capture(), PATIENCE_SECONDS / 12, sync=number)
-                if mark:
-                    break
-                had_hooks = self.terminal.prompts > prompts
-                if self.terminal.synced == number and self._is_ready(self.terminal, Capture()):
-                    return had_hooks
-        self.resident.signal("SIGKILL", session=self.terminal.session)
-        self._reopen()
-        return True
-
-    def _interrupt(self) -> bool:
-        """Ctrl-C, and then harder means. False if the shell is lost."""
-        self.terminal.interrupt()
-        rounds, cpu_seconds, deadline = 0, None, time.monotonic() + PATIENCE_SECONDS
-        while rounds < STUBBORN_ROUNDS and time.monotonic() < deadline:
-            if mark := self.terminal.wait_for(("done", "exit", "closed"), Capture(), INTERRUPT_SECONDS):
-                return mark.kind == "done"
-            seen = self.look()
-            if seen.front_group == self.terminal.pid and (seen.reading or seen.may_want_keys):
-                return True
-            if seen.front_group != self.terminal.pid:
-                self.resident.signal("SIGKILL", group=seen.front_group)
-            spent = [(each.pid, each.cpu_seconds) for each in seen.front]
-            is_starved = spent == cpu_seconds and any(each.busy for each in seen.front)
-            rounds, cpu_seconds = rounds + (not is_starved), spent
-        self.resident.signal("SIGURG", group=self.terminal.pid)
-        self.terminal.wait_for(("kept", "closed"), Capture(), INTERRUPT_SECONDS)
-        return False
+    def _stop(self) -> None:
+        """Get a prompt back, in a new terminal if need be."""
+        if not (interrupt(self.terminal, self.resident) and resynchronise(self.terminal)):
+            self.resident.signal("SIGKILL", session=self.terminal.session)
+            self._reopen()
 
     def _reopen(self, then: str = "") -> None:
         old = self.terminal
@@ -255,15 +232,11 @@ class Shell:
     def _attach(self, descriptor: int, then: str = ":") -> Terminal:
         terminal, said = Terminal(descriptor), Capture()
         terminal.set_up("bash", terminal.session, then)
-        if self._is_ready(terminal, said):
+        if terminal.await_prompt(said, PATIENCE_SECONDS):
             return terminal
         os.close(descriptor)
         reason = "\n".join(line for line in visible(said.text()).splitlines() if "__qw_" not in line)
         raise SandboxError(f"the sandbox did not start: {reason or 'no prompt'}\n{bubblewrap.advice(reason)}".strip())
-
-    def _is_ready(self, terminal: Terminal, said: Capture) -> bool:
-        mark = terminal.wait_for(("done", "closed"), said, PATIENCE_SECONDS)
-        return bool(mark and mark.kind == "done")
 
 
 def _restoring(path: str, folder: str) -> str:

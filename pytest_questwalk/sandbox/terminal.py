@@ -108,11 +108,16 @@ class Terminal:
         return mark
 
     def wait_for(self, kinds: Container[str], capture: Capture, seconds: float, sync: int | None = None) -> Mark | None:
+        """Like `wait`, but passes over other marks, except `closed`."""
         deadline = time.monotonic() + seconds
         while mark := self.wait(capture, deadline - time.monotonic(), sync):
             if mark.kind in kinds or mark.kind == "closed":
                 return mark
         return None
+
+    def await_prompt(self, capture: Capture, seconds: float) -> bool:
+        mark = self.wait_for(("done",), capture, seconds)
+        return bool(mark and mark.kind == "done")
 
     def listen(self, capture: Capture, seconds: float) -> None:
         """Collect what jobs print while the shell is at its prompt."""

@@ -25,7 +25,9 @@ DISK_CHECK_SECONDS = 1
 LOOP_CPU_SECONDS = 0.15
 LOOP_REPEATS = 3
 DAY_SECONDS = 86400
-ALWAYS_LOOP = re.compile(r"\s*(?:while\s+(?:true|:|\[\[?\s+\w+\s+\]\]?)|until\s+false)\s*[;\n].*\bdone\s*", re.DOTALL)
+ALWAYS_LOOP = re.compile(
+    r"\s*(?:while\s+(?:true|:|\[\[?\s+\w+\s+\]\]?)|until\s+false)[ \t]*[;\n].*\bdone\s*", re.DOTALL
+)
 WAY_OUT = re.compile(r"\b(?:break|exit|return|kill|exec|read)\b")
 # What can change from one round of a loop to the next and not show among the shell's variables.
 UNSEEN_CHANGE = re.compile(r"SECONDS|RANDOM|EPOCH|%\(|\bfor\s+_\s|\bshift\b")
@@ -44,7 +46,6 @@ class Watch:
         self._progress: object = None
         self._loop_inputs: object = None
         self._loop_states: Counter[bytes] = Counter()
-        self.pressed_keys = False
         self.why = ""
 
     def pause(self) -> float:

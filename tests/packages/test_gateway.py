@@ -33,7 +33,8 @@ def test_pages_install_packages_and_a_second_walk_downloads_nothing(project, san
 
 def test_a_mistyped_package_is_the_pages_fault_and_an_outage_is_not(project, indexes):
     project.page("a.md", "pip install tinny")
-    assert project.walk("a.md", "--walk-packages").quests["a.md"]["verdict"] == "fail"
+    step = project.walk("a.md", "--walk-packages").quests["a.md"]["steps"][0]
+    assert step["status"] == "failed", step
     indexes.status = 503
     step = project.walk("a.md", "--walk-packages").quests["a.md"]["steps"][0]
     assert (step["status"], "answered 503" in step["reason"]) == ("blocked", True)

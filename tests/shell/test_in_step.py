@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from pytest_questwalk.sandbox.shell import Shell
+from pytest_questwalk.sandbox.resident import Resident
 from pytest_questwalk.sandbox.terminal import Terminal
 from tests.support.machines import said
 
@@ -91,7 +91,7 @@ def test_a_slow_harness_takes_no_prompt_for_a_question(machine, monkeypatch):
         real = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given: time.sleep(seconds) or real(*given))
 
-    delay(Shell, "look", 0.2)
+    delay(Resident, "look", 0.2)
     delay(Terminal, "_take_mark", 0.002)
     for seconds in (0.15, 0.25, 0.6):
         said(machine, f"sleep {seconds}")

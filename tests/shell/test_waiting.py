@@ -1,12 +1,16 @@
 """A command that cannot end is given up long before its limit, and one that works is not."""
 
+import subprocess
+
 import pytest
 
+from pytest_questwalk.sandbox.inside import procfs, waits
 from pytest_questwalk.sandbox.observation import Observation, Process
 from pytest_questwalk.sandbox.traffic import Traffic
 from pytest_questwalk.sandbox.watch import Watch
 from pytest_questwalk.settings import Limits
 from tests.support.machines import said
+from tests.support.processes import eventually
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,20 @@ def test_what_cannot_end_is_given_up(one_machine, command, why):
 )
 def test_what_will_end_is_awaited(one_machine, command):
     said(one_machine, command)
+
+
+def test_a_long_sleep_in_any_program_is_seen_in_each_sandbox(machine):
+    assert "sleeps for" in machine.run("python3 -c 'import time; time.sleep(1000)'").why
+
+
+def test_sleep_is_understood_where_system_calls_are_hidden(monkeypatch):
+    monkeypatch.setattr(waits, "read", lambda path: "" if path.endswith("syscall") else procfs.read(path))
+    with subprocess.Popen(argv := ["sleep", "1m", "30"]) as sleeper:
+        try:
+            eventually(lambda: waits.wait_of(f"/proc/{sleeper.pid}", argv) == ("nap", 90))
+            assert waits.wait_of(f"/proc/{sleeper.pid}", ["python3"])[1] is None
+        finally:
+            sleeper.kill()
 
 
 @pytest.mark.parametrize(("share", "seconds"), [(1, 10), (0.25, 40)])

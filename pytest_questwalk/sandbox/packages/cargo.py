@@ -25,7 +25,7 @@ class Config(msgspec.Struct):
 
 class CargoIndex(Mirror):
     client = "cargo"
-    complaint = re.compile(r"(?:no matching package named|could not find) `([\w-]+)` (?:found|in registry)")
+    complaint = re.compile(r"(?:package named|could not find|the crate) `([\w-]+)` (?:found|in registry|could not be)")
     files = CRATE
     listings = re.compile(r"(?:[12]|3/\w|[\w-]{2}/[\w-]{2})/[\w-]+", re.ASCII)
 

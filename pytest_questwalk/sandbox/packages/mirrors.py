@@ -1,6 +1,7 @@
 """The indexes of apt, gem and go."""
 
 import re
+from collections.abc import Iterator
 from typing import override
 
 from pytest_questwalk.sandbox.packages.downloads import Source
@@ -11,7 +12,9 @@ class AptIndex(Mirror):
     """The image's own archives, since the host may run another system; through the host's apt proxy."""
 
     client = "apt"
-    complaint = re.compile(r"(?:Unable to locate package|Error: Version '\S+' for|E: Version '\S+' for) '?([^\s']+)")
+    complaint = re.compile(
+        r"Unable to locate package (?P<name>\S+)|Version '(?P<version>[^\s']+)' for '(?P<of>[^\s']+)' was"
+    )
     files = re.compile(r".+\.u?deb|.+/by-hash/\w+/\w+")
     listings = re.compile(r".+")
 
@@ -20,6 +23,10 @@ class AptIndex(Mirror):
         wanted = self.access.ask_new_sandbox(("apt-get", "--print-uris", "update"))
         proxy = "".join(WEB_ADDRESS.findall(ask_host("apt-config", "shell", "proxy", "Acquire::http::Proxy")))
         return [Source(url, proxy) for url in sorted({*re.findall(r"'(http://\S+?/)dists/", wanted)})]
+
+    @override
+    def unknown(self, output: str) -> Iterator[str]:
+        return (found["name"] or f"{found['of']}={found['version']}" for found in self.complaint.finditer(output))
 
     def holds(self, url: str) -> bool:
         return any(url.startswith(source.url) for source in self.sources())
