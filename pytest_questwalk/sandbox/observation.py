@@ -9,6 +9,7 @@ import msgspec
 # A program that holds a port and wakes again and again is taken for a server once it is this old.
 YOUNG_SECONDS = 2.5
 TICK_SECONDS = 1
+WATCHER_TIMER_SECONDS = 5
 SERVER_POLL_SECONDS = 0.5
 
 
@@ -37,6 +38,7 @@ class Process(msgspec.Struct):
     ports: list[int]
     has_socket: bool
     has_alarm: bool
+    watches_files: bool
     is_set_up: bool
     """For a shell: it has our hooks, or is a subshell."""
     waits: list[Wait]
@@ -50,7 +52,9 @@ class Process(msgspec.Struct):
         """Whether it is sure to lie still for that long, unless another process wakes it."""
         if self.busy or (self.has_alarm and not self.stopped and self.name != "bash"):  # bash always catches the signal
             return False
-        return all(wait.seconds is not None and wait.seconds - self.age > seconds for wait in self.waits)
+        # An event loop keeps long timers for its own housekeeping, which will not end a watch on files.
+        longer_than = WATCHER_TIMER_SECONDS if self.watches_files else seconds + self.age
+        return all(wait.seconds is not None and wait.seconds > longer_than for wait in self.waits)
 
 
 class Observation(msgspec.Struct):
@@ -79,6 +83,15 @@ class Observation(msgspec.Struct):
     def may_want_keys(self) -> bool:
         kinds = {wait.kind for process in self.front for wait in process.waits}
         return self.watched or (self.key_by_key and not kinds.isdisjoint(("poll", "unknown")))
+
+    def lies_still(self, seconds: float) -> bool:
+        """Whether nothing will stir for that long. Another user's processes outside the command cannot be seen into."""
+        sessions = {process.session for process in self.front + self.relayed}
+        return all(
+            process.sleeps_past(seconds)
+            or (process.session not in sessions and {wait.kind for wait in process.waits} == {"unknown"})
+            for process in self.processes
+        )
 
 
 def ports_of(processes: Iterable[Process]) -> list[int]:

@@ -126,25 +126,15 @@ class Watch:
         return not self._traffic.downloads and not any(each.busy or each.age < 1 for each in front)
 
     def _endless(self, seen: Observation, still: float) -> Finding | None:
-        left = self._seconds - self._spent
-        if (
-            self._looked - self.began > HOPELESS_SECONDS
-            and ALWAYS_LOOP.fullmatch(self._command)
-            and not WAY_OUT.search(self._command)
-        ):
+        is_always_loop = ALWAYS_LOOP.fullmatch(self._command) and not WAY_OUT.search(self._command)
+        if is_always_loop and self._looked - self.began > HOPELESS_SECONDS:
             return self._because("timeout", "its loop has a condition that is always true, and no way out")
         if max(self._loop_states.values(), default=0) >= LOOP_REPEATS:
             return self._because("timeout", "its loop goes round and round, and no variable changes")
-        if (
-            still > HOPELESS_SECONDS
-            and not self._traffic.connections
-            and all(p.sleeps_past(left) for p in seen.processes)
-        ):
-            naps = [wait.seconds or 0 for each in seen.front for wait in each.waits if wait.kind == "nap"]
-            if naps and min(naps) < DAY_SECONDS:
-                return self._because(
-                    "timeout", f"it sleeps for {min(naps):.0f} s, past the limit of {self._seconds:g} s"
-                )
+        if still > HOPELESS_SECONDS and not self._traffic.connections and seen.lies_still(self._seconds - self._spent):
+            naps = (wait.seconds or 0 for each in seen.front for wait in each.waits if wait.kind == "nap")
+            if (nap := min(naps, default=DAY_SECONDS)) < DAY_SECONDS:
+                return self._because("timeout", f"it sleeps for {nap:.0f} s, past the limit of {self._seconds:g} s")
             return self._because("timeout", "it waits for something that nothing is left to bring about")
         return "looping" if self._shell_loops(seen) else None
 

@@ -21,6 +21,7 @@ from tests.support.processes import eventually
         ("trap '' INT; until [ -f never ]; do :; done", "no variable changes"),
         ("sleep 1000", "sleeps for 1000 s, past the limit of 60 s"),
         ("echo first; sleep 2m | cat", "sleeps for 120 s"),
+        ("node -e 'fs.watch(\".\"); setInterval(() => {}, 20000)'", "nothing is left"),
         ("sleep infinity", "nothing is left"),
     ],
 )
@@ -69,6 +70,6 @@ def test_time_without_a_processor_does_not_count(monkeypatch, share, seconds):
     watch, finding = Watch("make", 10, Limits(), Traffic(), int), None
     while not finding:
         now += 0.5
-        compiler = Process(9, 2, 9, 2, ["cc"], now, True, False, now * share, 0, "", [], False, False, False, [])
+        compiler = Process(9, 2, 9, 2, ["cc"], now, True, False, now * share, 0, "", [], False, False, False, False, [])
         finding = watch.finding(Observation([compiler], 9, "9"), 0, has_started=True)
     assert (finding, now) == ("timeout", seconds + 0.5)

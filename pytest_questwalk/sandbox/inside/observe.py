@@ -79,6 +79,7 @@ def _describe(pid: int, fields: list[str], listening: dict[str, int]) -> dict[st
         "ports": sorted({listening[target] for target in held if target in listening}),
         "has_socket": any(target.startswith("socket:") for target in held),
         "has_alarm": bool(caught >> signal.SIGALRM - 1 & 1) or "anon_inode:[timerfd]" in held,
+        "watches_files": "anon_inode:inotify" in held,
         "is_set_up": bool(caught >> signal.SIGURG - 1 & 1 or int(fields[6]) & FORKED_WITHOUT_EXEC),
         "waits": [] if busy or fields[0] == "T" else [wait_of(thread, argv) for thread in threads],
     }
