@@ -42,6 +42,8 @@ class Page:
         self.text, self._code = document.source, document.code
         self.saved: dict[str, PlannedStep] = {}
         """The latest listing of each file so far, by its name without folders."""
+        self.examples: dict[str, PlannedStep] = {}
+        """The latest example in each language so far."""
         self.programs: set[str] = set()
         """What its commands have run or installed so far."""
         self.openers: dict[str, str] = {}

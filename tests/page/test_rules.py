@@ -87,6 +87,7 @@ PAGES = [
         SAVED + "Fix the end of `a.py`:\n\n" + fence("py", "print(os.name)"),
         "save a.py named-in-sentence whole\nnone a.py named-in-sentence stuck hand_work",
     ),
+    (PYTHON + "In there, create `b.py` and copy the code from above.", "run example\nsave b.py saved-again"),
     (fence("bash", "tool add \\\n  'f(x)'"), "run shell"),
     (fence("bash", "echo a >> $GITHUB_OUTPUT"), "none meant-for-ci"),
     (fence("bash", "mytool a") + fence("", "mytool 1.0"), "run shell promise=likely"),

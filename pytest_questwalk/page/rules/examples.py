@@ -62,6 +62,7 @@ def cell(block: Block, language: Language, reason: str) -> PlannedStep:
     step.whole = language.is_program(block.text) or bool(
         CALLS_IT_WHOLE.found_in(block.sentence) and not language.is_sketch(block.text)
     )
+    block.page.examples[language.name] = step
     if not step.echo:
         remarks.add_promise(command, block.lines, "#" if language.name in HASH_COMMENTS else "//")
     return step

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import structs
-
+from pytest_questwalk import languages
 from pytest_questwalk.page import transcript
 from pytest_questwalk.page.blocks import MAX_LEAD, Block
 from pytest_questwalk.page.document import Prose
@@ -25,7 +24,8 @@ ORDERS = Phrase(r"^\W*(?:(?:now|then|first|next|finally|also),? ){0,2}(?:run|typ
 HEDGES = Phrase("if|when", "could|would|might", "never|not|don't|instead", r"optional\w*|later|or", r"example|e\.g")
 # What may come before the verb of an order.
 BEFORE_THE_VERB = (
-    r"^\W*+(?:(?:go|navigate|visit|find|click|choose|select|use|take|log|sign) .{0,120} and "
+    r"^\W*+(?:(?:in|inside|under|from) [^,]{1,60}+, )?"
+    r"(?:(?:go|navigate|visit|find|click|choose|select|use|take|log|sign) .{0,120} and "
     r"|(?:(?:now|then|first|next|also|finally|please|let's|you(?:'ll| will)? (?:need to|should|must)),? ){0,3}+)"
 )
 MAKES = Phrase(
@@ -83,18 +83,27 @@ def _gives_something(span: str, block: Block) -> bool:
 
 
 def _saved_again(sentence: str, prose: Prose, block: Block) -> PlannedStep | None:
-    """ "Save the script from above as ..." """
-    if not SAVES_AGAIN.found_in(sentence):
-        return None
-    paths = files_in_prose(sentence)
-    listing = next((block.page.saved[name] for name in map(basename, paths) if name in block.page.saved), None)
-    if not listing or sentence.endswith(":"):
+    """For "Save the script from above as ...": the listing of that name, or else the last example that suits it."""
+    paths = files_in_prose(sentence) if SAVES_AGAIN.found_in(sentence) and not sentence.endswith(":") else []
+    if not paths:
         return None
     target = next((path for path in paths if re.search(rf"\b(?:as|to|into) \W*{re.escape(path)}", sentence)), paths[0])
-    reason = f"the sentence saves the listing of line {listing.lines[0]} here"
-    place = {"lines": (prose.line, prose.last), "heading": block.heading, "hand_work": []}
-    return structs.replace(
-        listing, rule="saved-again", reason=reason, path=target, language="", whole=False, merges=False, **place
+    listing = next((block.page.saved[name] for name in map(basename, paths) if name in block.page.saved), None)
+    if not listing and "above" in sentence and (language := languages.by_file(target)):
+        listing = block.page.examples.get(language.name)
+    if not listing:
+        return None
+    return PlannedStep(
+        lines=(prose.line, prose.last),
+        action="save",
+        reason=f"the sentence saves the listing of line {listing.lines[0]} here",
+        rule="saved-again",
+        heading=block.heading,
+        path=target,
+        text=listing.text,
+        content=listing.content or listing.text,
+        first=listing.first,
+        origin=listing.origin,
     )
 
 

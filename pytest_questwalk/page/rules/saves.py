@@ -109,6 +109,8 @@ def change(block: Block, path: str, sentence: str, *, named: bool = True) -> Pla
 def remember(block: Block, step: PlannedStep, name: str) -> None:
     """Keeps what the file now holds, as far as this page has shown it."""
     before = block.page.saved.get(name)
+    if block.language and step.content == block.text and not step.append:
+        block.page.examples[block.language.name] = step
     if not step.append and not (step.merges and merging.is_elided(step.content)):
         block.page.saved[name] = step
     elif before and step.append and len(before.content) < merging.MAX_FILE:
