@@ -1,4 +1,5 @@
 import argparse
+import re
 import textwrap
 
 from pytest_questwalk.errors import QuestwalkError, unknown_name
@@ -21,6 +22,6 @@ def run(args: argparse.Namespace) -> int:
     entry = known[args.rule]
     print(f"{args.rule}\n\n{entry.description}\n")
     if entry.example:
-        print(f"Example:\n\n{textwrap.indent(entry.example, '    ')}")
+        print(f"Example:\n\n{textwrap.indent(re.sub(r'\n{3,}', '\n\n(much later)\n\n', entry.example), '    ')}")
     print(f'To let it fail no step: ignore-rules = ["{args.rule}"] in the settings.')
     return 0

@@ -9,6 +9,7 @@ lazy import difflib
 lazy from rapidfuzz import fuzz
 
 from pytest_questwalk.languages.base import words
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.verdict.plain_output import Style, plain
 
@@ -30,10 +31,11 @@ MACHINE_PROGRAMS = words(
     "who whoami"
 )
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
+INTERPRETERS = words("bash node npx python python3 ruby sh")
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
     r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|keygen|\bfaker?\b"
-    r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$"
+    r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
     r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
     r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|0)|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,
@@ -56,7 +58,7 @@ def style_for(programs: Sequence[str], source: str, promise: Promise) -> Style |
     """None where nothing can be promised. `source` is the commands, and the code that they depend on."""
     source, last = COMMENT.sub("", source), programs[-1] if programs else ""
     if re.match(r"(?i)\s*usage:", promise.text) or " --help" in source:
-        return Style(usage=True)
+        return None if last in EVERYDAY_PROGRAMS - INTERPRETERS else Style(usage=True)
     if not promise.mode and (MACHINE_PROGRAMS.intersection(programs) or UNFORESEEABLE.search(source)):
         return None
     chatty = last in CHATTY_PROGRAMS or "git" in programs

@@ -25,6 +25,7 @@ VARIES = "\ue000"
 TOKEN = re.compile(r"\w+|[^\w\s\ufe0f]")
 BRACES = re.compile(r"\{([^{}]*+)\}")
 LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{7,}+")
+PROGRESS = re.compile(r"\d%\||[█━]{3}|(?:\d|it|[bB])/s\b")
 QUOTES = str.maketrans('‘’“”`"', "''''''")
 MAX_LINE = 2000
 
@@ -45,7 +46,9 @@ class Style:
 
 
 def plain(line: str, style: Style) -> str:
-    text = line[:MAX_LINE].lower().translate(QUOTES)
+    if PROGRESS.search(line[:MAX_LINE]):
+        return VARIES
+    text = " ".join(line[:MAX_LINE].lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
     text = LONG_FRACTION.sub(lambda found: repr(round(float(found[0]), 6)), text)
     if style.value:

@@ -51,6 +51,7 @@ def complaint(output: str) -> str:
 
 
 def _lines(output: str) -> list[str]:
+    output = output.partition("\nException ignored ")[0]  # what Python says while it tidies up after the real error
     lines = [line[:MAX_LINE].rstrip() for line in output.split("\n") if line.strip()]
     del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
     return lines

@@ -93,9 +93,11 @@ def _save_shown_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
 
 
 def refresh_shown_file(walk: PageWalk, step: PlannedStep, command: PlannedCommand) -> Command | None:
-    """Before `cat FILE`: a file that is empty, or is only what an earlier `cat` showed, gets the content now shown."""
+    """Before `cat FILE`: a file that is empty, supplied, or from an earlier `cat`, gets the content now shown."""
     content = walk.machine.read(command.shows_file)
-    if content not in (b"", walk.shown_files.get(basename(command.shows_file), b"")):
+    maker = next(walk.history.givers(Thing("file", name := basename(command.shows_file))), None)
+    is_supplied = content is not None and maker and maker.result == "supplied"
+    if content not in (b"", walk.shown_files.get(name, b"")) and not is_supplied:
         return None
     done = _write_shown(walk, step, command)
     return walk.own_record(done[0], command.line, done[1]) if done else None
@@ -138,7 +140,7 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _go_home,
     _make_executable,
     _save_listing,
-    _supply_file,
     _save_shown_file,
+    _supply_file,
     _bind_name,
 )

@@ -9,6 +9,7 @@ from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
+FAR_LINES = 200
 LOCAL_ADDRESS = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+\S*")
 
 
@@ -96,7 +97,14 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
         return None
     is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
     own = [event for event in facts.ancestors if event.heading == facts.step.heading]
-    if facts.missing or facts.outcome.unknown_packages or facts.is_shut_out or is_a_test or facts.builds_its_world or own:
+    if (
+        facts.missing
+        or facts.outcome.unknown_packages
+        or facts.is_shut_out
+        or is_a_test
+        or facts.builds_its_world
+        or own
+    ):
         return None
     return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
 
@@ -105,6 +113,33 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
 def bug_to_find(facts: Facts) -> Hypothesis | None:
     """The text above the block speaks of a bug or a mistake in it."""
     return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug else None
+
+
+@rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
+def describes_the_past(facts: Facts) -> Hypothesis | None:
+    """A changelog or an upgrade guide shows code for other versions than today's."""
+    titles = f"{basename(facts.page.name)} {facts.page.plan.title} {facts.step.heading}"
+    is_past = re.search(
+        r"(?i)change ?log|\bchanges\b|release|history\.|what.s new|upgrad|migrat(?:ing|ion guide)", titles
+    )
+    return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
+
+
+@rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
+def prints_nothing(facts: Facts) -> Hypothesis | None:
+    """The page shows output under an assignment or a listing that prints none."""
+    is_silent = not facts.calls if facts.command.shell else facts.step.language != "pycon" and not facts.step.echo
+    return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
+
+
+@rule(
+    "## One", bash("seq 2 > a.txt") + "\n" * FAR_LINES, "## Two", block("console", "$ cat a.txt", "fig"), on="mismatch"
+)
+def shown_afresh(facts: Facts) -> Hypothesis | None:
+    """`cat` shows other content for a file that a far-off section made."""
+    maker = next(facts.history.givers(Thing("file", basename(facts.command.shows_file))), None)
+    is_far = maker and maker.heading != facts.step.heading and facts.command.line - maker.line > FAR_LINES
+    return Hypothesis(Claim.DOUBT, "it introduces a new file of the same name") if is_far else None
 
 
 @rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")

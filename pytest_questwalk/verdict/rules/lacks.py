@@ -96,6 +96,13 @@ def script_finds_no_program(facts: Facts) -> Hypothesis | None:
     return lack("tool", f"needs a tool: {name} is not installed", name) if (name := next(absent, "")) else None
 
 
+@rule(python("def plot():", "    raise ImportError('Please install matplotlib')", "plot()"))
+def asks_for_a_package(facts: Facts) -> Hypothesis | None:
+    """A library says in its own words that an optional package has to be installed."""
+    asks = re.search(r"(?i)(?:please|pip3?|npm|must|need to) (?:install|update)|(?:not|be) installed", facts.complaint)
+    return lack("tool", f"needs a tool: {facts.complaint}") if asks and not facts.missing else None
+
+
 @rule(bash("sudo useradd ada"))
 def root_needed(facts: Facts) -> Hypothesis | None:
     """The command administers the system, which the learner of this sandbox may not."""
@@ -150,7 +157,7 @@ def account_absent(facts: Facts) -> Hypothesis | None:
     return None
 
 
-@rule("This needs Python 4.1.", python("import json", "print(json.quick('{}'))"), basis="guessed")
+@rule("This needs Python 4.1.", python("import json", "print(json.quick('{}'))"), basis="guessed", on="either")
 def newer_version_stated(facts: Facts) -> Hypothesis | None:
     """The page states a newer version of the tool than the machine has."""
     if sign := facts.sign("too-old"):
@@ -158,7 +165,7 @@ def newer_version_stated(facts: Facts) -> Hypothesis | None:
     for tool in dict.fromkeys([facts.language.tool] if facts.language else facts.programs[:3]):
         name = re.sub(r"[\d.]+$", "", tool)
         stated = (
-            re.findall(STATED_VERSION.format(name=re.escape(name)), facts.page.plan.prose) if name.isalpha() else []
+            re.findall(STATED_VERSION.format(name=re.escape(name)), facts.page.plan.source) if name.isalpha() else []
         )
         if stated and (ours := facts.version_of(tool)):
             wanted = min(tuple(map(int, version.split("."))) for version in stated)
