@@ -13,7 +13,7 @@ LITERAL = pattern(
     r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""
     r"|\[(?!!).*\]|\{.*\}|\([\d'\"].*,.*\)"
 )
-TYPE = pattern(r"(?:^|[:\[,|<] ?)(?:string|number|boolean|unknown|never|any|void)\b")
+TYPE = pattern(r"(?:^|[:\[,|<] ?)(?:string|number|boolean|unknown|never|any|void)\b|^\[(?:Function|object|class)\b")
 NO_VALUE = frozenset({"None", "undefined", "nil"})
 PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
 ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")

@@ -25,7 +25,7 @@ SHAPES = (
     Shape("python", r"In \[\d*+\]:", r"\.{3,}+:", r"Out\[\d*+\]: ?"),
     Shape("javascript", r">", r"\.\.\.|\|", r"< |(?:// ?)?=> ", unmistakable=False),
     Shape("typescript", r">", r"\.\.\.|\|", r"=> ", unmistakable=False),
-    Shape("ruby", r"irb\(\w++\):[\d:]++>", r"irb\(\w++\):[\d:]++[*\"']", r"=> "),
+    Shape("ruby", r"irb\(\w++\):[\d:]++[>*\"']", r"\?>", r"=> "),
     Shape("ruby", r">>", r"\?>", r"=> ", unmistakable=False),
     Shape("sql", r"sqlite>", r"\.\.\.>", comparable=False),
     Shape("sql", r"\w*+=[#>]|mysql>|>", r"\w*+[-(][#>]", unmistakable=False, comparable=False),
@@ -113,7 +113,7 @@ def _in_long_string(text: str) -> bool:
 def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> PlannedCommand:
     command = PlannedCommand(text="\n".join(typed).rstrip(), line=line)
     flags = command.text.partition("doctest:")[2]
-    if len(typed) == 1:
+    if len(typed) == 1 and shape.language == "python":
         command.text = command.text.lstrip()
     if "+SKIP" in flags:
         command.rule, command.skip = "skipped-by-author", "the author marks it with +SKIP"

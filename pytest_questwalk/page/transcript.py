@@ -15,7 +15,9 @@ PRINTS_A_FILE = frozenset({"cat", "head", "tail"})
 COLOUR_TAG = pattern(r"</?(?:font|span)(?: [^<>]{0,200}+)?>|</?[biu](?: style=[^<>]{0,200}+)?>")
 COLOURED = pattern(r"<(?:font color|span style)=")
 PROGRESS = pattern(r"-{2,}+> 100%$")
-QUESTION = pattern(r"# ([^$]{1,200}+)\$ ?")
+QUESTION = pattern(r"# ([^$]{1,200}+)(?<=[:?] )\$(?: |$)")
+MISSING_COMMAND = pattern(r"#{3,}+ .{0,60}\bhere\b")
+"""An exercise's gap. What follows it is the output of the answer."""
 
 
 def commands(text: str, first_line: int) -> list[PlannedCommand]:
@@ -81,13 +83,13 @@ def _entry(lines: list[str], typed: list[str | None], row: int) -> tuple[str, in
 
 
 def _end_of_output(lines: list[str], start: int, end: int, prints_file: bool) -> int:
-    """Remarks before the next prompt are the author's; after a printed file, only if an empty line sets them off."""
-    kept = end
+    """Remarks before the next prompt are the author's, unless they are all that a printed file holds."""
+    end = kept = next((row for row in range(start, end) if MISSING_COMMAND.match(lines[row])), end)
     while end > start and REMARK.match(lines[end - 1]) and not QUESTION.match(lines[end - 1]):
         end -= 1
-        if not prints_file or not lines[end].strip():
+        if not lines[end].strip():
             kept = end
-    return kept
+    return kept if prints_file and end == start else end
 
 
 def _attach(command: PlannedCommand, shown: list[str], line: int, prints_file: bool) -> None:

@@ -75,6 +75,9 @@ def test_a_prompt_is_known_by_its_shape(prompt, commands):
             [("const f =\n  () => 1", None), ("[1]\n  .map(f)", "[1]")],
         ),
         ("pycon", ">>> f()\n... and so on", [("f()", "... and so on")]),
+        ("console", "$ cat a\nb\n# of $0\n$ ls", [("cat a", "b"), ("ls", None)]),
+        ("console", "$ ls\na\n\n##### add your solution here\nb", [("ls", "a")]),
+        ("ruby", "irb(main):001* def f\nirb(main):002*   1\nirb(main):003> end\n=> :f", [("def f\n  1\nend", ":f")]),
         ("ruby", "irb(main):001> 1 + 1\n=> 2", [("1 + 1", "2")]),
         ("sql", "sqlite> select\n   ...> 1;\n1", [("select\n1;", "1")]),
         (

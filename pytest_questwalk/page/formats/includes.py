@@ -9,6 +9,7 @@ from pytest_questwalk.page.patterns import pattern
 
 SIGNS = pattern(r"\{\{#|\{[%!*]|\{\{[<%]|8<-|<<< |@include:")
 """One of these is in every include line."""
+SNIPPET_LIST = pattern(r"-++8<-++\n((?:(?!-++8<)\S*+\n)++)-++8<-++\n")
 MAX_LINE = 500
 FROM_THE_ROOT = ("", "docs")
 RANGE = pattern(r"(\d{0,9}+)(?:(\.\.|[-:])(-?\d{0,9}+))?")
@@ -111,6 +112,8 @@ def in_prose(text: str, line: int) -> Include | Code | None:
 
 def in_code(code: Code) -> None:
     """Notes the block's rows that are includes."""
+    if listed := SNIPPET_LIST.fullmatch(code.text):
+        code.text, code.first = re.sub(r"(?m)^(?=\S)(.*)", r'--8<-- "\1"', listed[1]), code.first + 1
     for row, text in enumerate(code.text.split("\n")) if SIGNS.search(code.text) else ():
         syntax, include = _request(text, code.first + row)
         if syntax and include and not syntax.makes_a_block:

@@ -12,6 +12,7 @@ CALLS_IT_WHOLE = Phrase(
     r"(?:complete|full|whole|entire|self-contained|standalone) (?:working )?(?:example|program|script|file)"
 )
 PROJECT_PROMPTS = frozenset({"shell", "console", "repl"})
+MAX_ENTRY_LINES = 30
 HASH_COMMENTS = frozenset({"python", "ruby"})
 
 
@@ -25,16 +26,27 @@ def session(block: Block) -> PlannedStep | None:
             block.page.openers["python"] = block.commands[0].text
     if not shape or not (entries := sessions.entries(block.lines[start:], block.code.first + start, shape)):
         return None
-    language = languages.by_label(shape.language) if shape.language != "python" else None
-    for entry in entries:
-        if language and not entry.skip and not language.can_try(entry.text):
-            entry.rule, entry.skip = "fragment", "it cannot run by itself"
+    if shape.language != "python" and (language := languages.by_label(shape.language)):
+        entries = _whole_entries(entries, language)
     step = block.step("run", "a session at the interpreter's prompt", commands=entries)
     step.language = "pycon" if shape.language == "python" else shape.language
     step.echo, step.opener = shape.language != "python", _opener(block, shape.language, at_prompt=True)
     if all(entry.skip for entry in entries):
         step.action, step.reason = "none", entries[0].skip
     return step
+
+
+def _whole_entries(entries: list[PlannedCommand], language: Language) -> list[PlannedCommand]:
+    """At some prompts, only the code tells whether a line goes on with the one before."""
+    whole: list[PlannedCommand] = []
+    for entry in entries:
+        before = whole[-1] if whole else None
+        if before and before.rule == "fragment" and not before.promise and entry.line - before.line < MAX_ENTRY_LINES:
+            entry.text, entry.line = f"{whole.pop().text}\n{entry.text}", before.line
+        if not entry.skip and not language.can_try(entry.text):
+            entry.rule, entry.skip = "fragment", "it cannot run by itself"
+        whole.append(entry)
+    return whole
 
 
 def example(block: Block) -> PlannedStep | None:
