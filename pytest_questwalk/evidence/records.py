@@ -152,6 +152,15 @@ class Artifact(Struct, kw_only=True):
     files: dict[str, bytes]
 
 
+class Listing(Struct):
+    """A block's text with its includes filled in."""
+
+    text: str
+    file: str
+    """Empty if the text comes from several files; `lines` are then the page's."""
+    lines: tuple[int, ...]
+
+
 class Quest(Struct, kw_only=True, omit_defaults=True):
     """The walk of one page. The verdict `error` means that it could not be walked, and `error` says why."""
 
@@ -174,6 +183,10 @@ class Quest(Struct, kw_only=True, omit_defaults=True):
     artifacts: list[Artifact] = []
     includes: dict[str, str] = {}
     """The hash of each other file of the site that the walk read, named as a page is."""
+    listings: dict[int, Listing] = {}
+    """By a step's index: its text, if `source` does not hold it."""
+    drafts: dict[str, str] = {}
+    """The texts that were walked in place of included files, by name."""
     online: bool = False
     """It reached a host outside the sandbox."""
     inputs: str = ""

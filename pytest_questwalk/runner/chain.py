@@ -11,8 +11,10 @@ from pytest_questwalk.walk.session import Session
 
 
 class ChainWalk:
-    def __init__(self, walker: Walker, chain: Chain, texts: Mapping[Path, str] = {}) -> None:
-        self._walker, self._chain, self._texts = walker, chain, texts
+    def __init__(
+        self, walker: Walker, chain: Chain, texts: Mapping[Path, str] = {}, drafts: Mapping[str, str] = {}
+    ) -> None:
+        self._walker, self._chain, self._texts, self._drafts = walker, chain, texts, drafts
         self._stack = contextlib.ExitStack()
         self._session: Session | None = None
         self._played = 0
@@ -24,9 +26,9 @@ class ChainWalk:
             self.close()
         session = self._session = self._session or self._stack.enter_context(self._walker.session())
         for earlier in self._chain[self._played : place]:
-            self._walker.walk_in(session, earlier, self._texts.get(earlier), recorded=False)
+            self._walker.walk_in(session, earlier, self._texts.get(earlier), recorded=False, drafts=self._drafts)
         self._played = place + 1
-        quest = self._walker.walk_in(session, path, self._texts.get(path))
+        quest = self._walker.walk_in(session, path, self._texts.get(path), drafts=self._drafts)
         if self._played == len(self._chain):
             self.close()
         return quest

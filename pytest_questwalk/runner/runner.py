@@ -98,11 +98,12 @@ class Runner:
         pool.expect(groups)
         return map(pool.result, groups)
 
-    def walk_now(self, group: Chain, texts: Mapping[Path, str] = {}) -> list[Quest]:
-        """Walk what `map` gave, in this thread. `texts` stand in for what those pages' files hold."""
+    def walk_now(self, group: Chain, texts: Mapping[Path, str] = {}, drafts: Mapping[str, str] = {}) -> list[Quest]:
+        """Walk what `map` gave, in this thread. `texts` stand in for those pages, `drafts` for included files."""
         if len(group) == 1:
-            return [self.secrets.mask_quest(self._walk_alone(group[0], texts.get(group[0])))]
-        with contextlib.closing(ChainWalk(self.walker, group, texts)) as chain:
+            quest = self.walker.walk(group[0], texts.get(group[0]), self.before(group[0]), drafts=drafts)
+            return [self.secrets.mask_quest(quest)]
+        with contextlib.closing(ChainWalk(self.walker, group, texts, drafts)) as chain:
             return [self.secrets.mask_quest(chain.walk(path)) for path in group]
 
     def _groups(self, paths: Iterable[Path]) -> list[Chain]:
@@ -113,8 +114,8 @@ class Runner:
         self._pools.append(pool := Pool(work, self._turns, threads))
         return pool
 
-    def _walk_alone(self, path: Path, text: str | None = None, turn: Turn | None = None) -> Quest:
-        return self.walker.walk(path, text, before=self.before(path), turn=turn)
+    def _walk_alone(self, path: Path, turn: Turn) -> Quest:
+        return self.walker.walk(path, before=self.before(path), turn=turn)
 
     def _lone_result(self, path: Path, turn: Turn) -> Quest:
         return self._kept_or_walked(path, partial(self._walk_alone, turn=turn))

@@ -1,6 +1,6 @@
 """Fills a document's includes in. Nothing outside the page's repository is read, nor anything that git ignores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -22,13 +22,13 @@ class _UnresolvedError(Exception):
     """Its argument says why."""
 
 
-def resolve_includes(document: Document, path: Path, root: Path) -> None:
-    document.nodes = list(_Resolver(document, path, root).nodes(document.nodes, (path.resolve(),)))
+def resolve_includes(document: Document, path: Path, root: Path, drafts: Mapping[str, str]) -> None:
+    document.nodes = list(_Resolver(document, path, root, drafts).nodes(document.nodes, (path.resolve(),)))
 
 
 class _Resolver:
-    def __init__(self, document: Document, page: Path, root: Path) -> None:
-        self._document, self._page, self._root = document, page, root
+    def __init__(self, document: Document, page: Path, root: Path, drafts: Mapping[str, str]) -> None:
+        self._document, self._page, self._root, self._drafts = document, page, root, drafts
         self._repository = repository_of(page)
         self._ignores = Ignores(self._repository)
         self._read = cache(self._read_file)
@@ -129,7 +129,7 @@ class _Resolver:
         if self._ignores.covers(file):
             raise _UnresolvedError(f"the included file {name} is one that git ignores")
         try:
-            text = read_page(file)
+            text = self._drafts.get(name) or read_page(file)
         except QuestwalkError as error:
             raise _UnresolvedError(f"the included file {name} cannot be read: {error.cause}") from None
         self._document.includes[name] = text_hash(text)

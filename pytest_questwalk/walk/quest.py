@@ -2,14 +2,14 @@
 
 import contextlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from pytest_questwalk import languages, site
 from pytest_questwalk.environment.prepare import prepare_backend
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.evidence.records import Command, Quest, SandboxInfo, verdict_of
+from pytest_questwalk.evidence.records import Command, Listing, Quest, SandboxInfo, verdict_of
 from pytest_questwalk.files import page_name, text_hash
 from pytest_questwalk.page.steps import Plan
 from pytest_questwalk.sandbox.machine import Machine
@@ -46,13 +46,20 @@ class Walker:
                 raise self._backend
             return self._backend
 
-    def walk(self, path: Path, text: str | None = None, before: Sequence[Path] = (), turn: Turn | None = None) -> Quest:
+    def walk(
+        self,
+        path: Path,
+        text: str | None = None,
+        before: Sequence[Path] = (),
+        turn: Turn | None = None,
+        drafts: Mapping[str, str] = {},
+    ) -> Quest:
         """`text` is walked in place of the file's own. The pages `before` are played first, in the same sandbox."""
-        quest = self._walk_after(before, path, text, turn)
+        quest = self._walk_after(before, path, text, turn, drafts)
         earlier = [] if before or quest.agent else pages_to_play_first(quest, path, self.root)
         if not earlier:
             return quest
-        quest = self._walk_after(earlier, path, text, None)
+        quest = self._walk_after(earlier, path, text, None, drafts)
         names = ", ".join(page_name(page, self.root) for page in earlier)
         why = f"played {names} first, since this page needs what they make"
         for step in [step for step in quest.steps if step.commands][:1]:
@@ -61,11 +68,13 @@ class Walker:
             )
         return quest
 
-    def _walk_after(self, before: Sequence[Path], path: Path, text: str | None, turn: Turn | None) -> Quest:
+    def _walk_after(
+        self, before: Sequence[Path], path: Path, text: str | None, turn: Turn | None, drafts: Mapping[str, str]
+    ) -> Quest:
         with self.session() as session:
             session.turn = turn
-            played = [self.walk_in(session, earlier, recorded=False) for earlier in before]
-            quest = self.walk_in(session, path, text)
+            played = [self.walk_in(session, earlier, recorded=False, drafts=drafts) for earlier in before]
+            quest = self.walk_in(session, path, text, drafts=drafts)
         for earlier in played:
             quest.includes = {earlier.page: earlier.sha256, **earlier.includes, **quest.includes}
         return quest
@@ -82,13 +91,22 @@ class Walker:
         finally:
             self._sessions.discard(session)
 
-    def walk_in(self, session: Session, path: Path, text: str | None = None, *, recorded: bool = True) -> Quest:
+    def walk_in(
+        self,
+        session: Session,
+        path: Path,
+        text: str | None = None,
+        *,
+        recorded: bool = True,
+        drafts: Mapping[str, str] = {},
+    ) -> Quest:
         """A page that cannot be read, or a sandbox that fails, gives the verdict `error`."""
         quest = Quest(page=page_name(path, self.root), verdict="error", steps=[], started=datetime.now(UTC))
         try:
             quest.source = site.read_source(path) if text is None else text
             quest.sha256 = text_hash(quest.source)
-            plan = site.load_plan(path, self.root, quest.source)
+            quest.drafts = dict(drafts)
+            plan = site.load_plan(path, self.root, quest.source, drafts)
             _describe(quest, plan)
             session.await_turn(runs=any(step.action == "run" for step in plan.steps))
             quest.started = datetime.now(UTC)
@@ -138,3 +156,6 @@ def _describe(quest: Quest, plan: Plan) -> None:
     quest.title = plan.title
     quest.permalink = permalink if isinstance(permalink, str) else None
     quest.level = None if level is None else str(level)
+    for index, step in enumerate(plan.steps if plan.includes else ()):
+        if step.origin:
+            quest.listings[index] = Listing(step.text, step.origin.file, step.origin.lines)
