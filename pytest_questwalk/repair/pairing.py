@@ -38,15 +38,17 @@ def language_of(step: PlannedStep) -> str:
 
 
 def walked_steps(root: Path, quest: Quest) -> list[Walked]:
-    planned = _planned(root, quest.page, quest.source, tuple(quest.includes.values()))
+    planned = _planned(root, quest.page, quest.source, tuple(quest.drafts.items()), tuple(quest.includes.values()))
     if len(planned) != len(quest.steps):
         raise QuestwalkError("a file that it includes has changed since it was walked", quest.page)
     return [Walked(*both) for both in zip(planned, quest.steps, strict=True)]
 
 
 @lru_cache(maxsize=16)  # each version of a page, with what it includes, is paired several times
-def _planned(root: Path, page: str, source: str, _includes: tuple[str, ...]) -> list[PlannedStep]:
-    return load_plan(root / page, root, source).steps
+def _planned(
+    root: Path, page: str, source: str, drafts: tuple[tuple[str, str], ...], _includes: tuple[str, ...]
+) -> list[PlannedStep]:
+    return load_plan(root / page, root, source, dict(drafts)).steps
 
 
 def pair_steps(root: Path, before: Quest, after: Quest) -> Pairing[Walked]:

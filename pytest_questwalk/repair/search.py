@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pytest_questwalk.evidence.records import Quest, Step
-from pytest_questwalk.repair import stale_output
+from pytest_questwalk.repair import included, stale_output
 from pytest_questwalk.repair.failed_step import FailedStep, Proposal
 from pytest_questwalk.repair.objections import objections, side_effects
 from pytest_questwalk.repair.pairing import pair_steps, walked_steps
@@ -28,14 +28,17 @@ class Proof(NamedTuple):
 
 
 class Search:
-    """`quests` is the walk of a chain or a page. `walk` repeats it with another text for the page at `place`."""
+    """`quests` is the walk of a chain or a page. `walk` repeats it with another text at fault.
+
+    That is the text of the page at `place`, or of the included file that `target` blames.
+    """
 
     def __init__(
         self, root: Path, walk: Callable[[str], list[Quest]], quests: list[Quest], place: int, target: Step
     ) -> None:
         self._root, self._walk, self._quests, self._place, self._target = root, walk, quests, place, target
         self._before = quests[place]
-        self._tried = {self._before.source}
+        self._tried = {included.text_at_fault(root, self._before, target.file)}
         self.why_not = "no repair is certain"
 
     def by_rules(self) -> Proof | None:
@@ -65,8 +68,7 @@ class Search:
 
     def _follow(self, rules: Rules, by: Author, quest: Quest, step: Step, whys: list[str]) -> Proof | None:
         """A block may hold several faults. Their repairs are proved together, since it passes only with all."""
-        steps = walked_steps(self._root, quest)
-        for proposal in rules(FailedStep(quest, steps, next(walked for walked in steps if walked.step is step))):
+        for proposal in self._proposals(rules, quest, step):
             if proposal.text in self._tried or len(self._tried) > RULE_WALKS_PER_STEP:
                 continue
             self._tried.add(proposal.text)
@@ -75,10 +77,23 @@ class Search:
             if not self._refusals(proof):
                 return proof
             now = self.counterpart(after := proof.quests[self._place])
-            moved_on = now and now.status == "failed" and _symptom(now) != _symptom(step)
+            moved_on = now and now.status == "failed" and now.file == step.file and _symptom(now) != _symptom(step)
             if now and moved_on and (found := self._follow(rules, by, after, now, reasons)):
                 return found
         return None
+
+    def _proposals(self, rules: Rules, quest: Quest, step: Step) -> Iterator[Proposal]:
+        steps = walked_steps(self._root, quest)
+        walked = next(walked for walked in steps if walked.step is step)
+        if not step.file:
+            yield from rules(FailedStep(quest, steps, walked))
+            return
+        text = included.text_at_fault(self._root, quest, step.file)
+        for proposal in rules(included.failed_in(step.file, text, quest, steps, walked)):
+            if included.stays_in_view(step.file, text, proposal.text, quest):
+                yield proposal
+            else:
+                self.why_not = f"an edit ({proposal.why}) would reach beyond the lines that the page includes"
 
     def _refusals(self, proof: Proof) -> list[str]:
         after = proof.quests[self._place]
@@ -86,8 +101,8 @@ class Search:
             refusals = self._output_refusals(after)
         else:
             refusals = objections(self._root, self._before, after, self._target, allow_dead_steps=proof.by == "model")
-        later = zip(self._quests[self._place + 1 :], proof.quests[self._place + 1 :], strict=True)
-        refusals += [f"{new.page}, {harm}" for old, new in later for harm in side_effects(old, new)]
+        others = (both for both in zip(self._quests, proof.quests, strict=True) if both[1] is not after)
+        refusals += [f"{new.page}, {harm}" for old, new in others for harm in side_effects(old, new)]
         self.why_not = f"an edit ({proof.why}) was reverted: {'; '.join(refusals[:3])}"
         return refusals
 
@@ -101,4 +116,4 @@ class Search:
 
 
 def _symptom(step: Step) -> object:
-    return step.line, step.decided_by, step.instead, [command.output for command in step.commands]
+    return step.line, step.file_line, step.decided_by, step.instead, [command.output for command in step.commands]

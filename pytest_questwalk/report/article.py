@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup, escape
 
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.evidence.records import Quest, Step
+from pytest_questwalk.evidence.records import Listing, Quest, Step
 from pytest_questwalk.page import formats
 from pytest_questwalk.page.document import Code, Document, Heading, Include, Prose
 from pytest_questwalk.report.markdown_view import HtmlHeading, MarkdownView
@@ -36,17 +36,35 @@ class Block:
     code: Code | None = None
     step: Step | None = None
     anchor: str = ""
+    listing: Listing | None = None
+    """What is shown in place of a code block that includes a file."""
     faults: dict[int, list[tuple[str, Step]]] = field(default_factory=dict)
     """By row of the code, from 0: the steps that blame it, each with its anchor. They may stand later on the page."""
     is_linked: bool = False
     """A row of some block is where links to this step land."""
 
     @property
+    def text(self) -> str:
+        shown = self.listing or self.code
+        return shown.text if shown else ""
+
+    @property
+    def language(self) -> str:
+        return (self.code.language if self.code else "") or (self.step.language if self.step else "")
+
+    @property
+    def file(self) -> str:
+        """The included file that `lines` are in; empty for the page."""
+        return self.listing.file if self.listing else ""
+
+    @property
     def lines(self) -> list[int]:
-        """The line of the page for each row of the code; 0 for a notebook's output, whose place is not kept."""
-        if not (code := self.code) or not code.text.strip():
+        """The line of each row of the text; 0 for a notebook's output, whose place is not kept."""
+        rows = self.text.removesuffix("\n").count("\n") + 1 if self.text.strip() else 0
+        if self.listing:
+            return [*self.listing.lines, *[0] * rows][:rows]
+        if not (code := self.code):
             return []
-        rows = code.text.removesuffix("\n").count("\n") + 1
         if code.role == "output" and code.line == code.last:
             return [0] * rows
         return [*code.origin.lines, *[0] * rows][:rows] if code.origin else list(range(code.first, code.first + rows))
@@ -58,7 +76,7 @@ type Part = Title | Prose | Block | Markup
 def parts_of(quest: Quest) -> list[Part]:
     """Every step has exactly one block, whatever the page holds."""
     document = _document(quest)
-    blocks = list(_blocks(document, quest.steps))
+    blocks = list(_blocks(document, quest))
     _mark_faults(blocks)
     view = MarkdownView(quest.source, quest.page) if document.format == "markdown" else None
     parts = _in_order(document, blocks, view)
@@ -100,24 +118,27 @@ def _in_order(document: Document, blocks: list[Block], view: MarkdownView | None
     return [(line, part) for line, _, part in sorted(ranked, key=lambda each: each[:2])]
 
 
-def _blocks(document: Document, steps: list[Step]) -> Iterator[Block]:
+def _blocks(document: Document, quest: Quest) -> Iterator[Block]:
     codes: dict[int, deque[Code]] = defaultdict(deque)
     for code in sorted(document.code, key=lambda code: code.role == "output"):
         codes[code.line].append(code)
-    for anchor, step in zip(anchors_of(steps), steps, strict=True):
+    for index, (anchor, step) in enumerate(zip(anchors_of(quest.steps), quest.steps, strict=True)):
         line, waiting = step.lines[0], codes[step.lines[0]]
-        yield Block(line, waiting.popleft() if waiting else None, step, anchor)
+        yield Block(line, waiting.popleft() if waiting else None, step, anchor, quest.listings.get(index))
     yield from (Block(code.line, code) for waiting in codes.values() for code in waiting)
 
 
 def _mark_faults(blocks: list[Block]) -> None:
-    rows: dict[int | None, tuple[Block, int]] = {
-        line: (block, row) for block in blocks for row, line in enumerate(block.lines)
-    }
+    def rows_of(*blocks: Block) -> dict[tuple[str, int | None], tuple[Block, int]]:
+        return {(block.file, line): (block, row) for block in blocks for row, line in enumerate(block.lines)}
+
+    rows = rows_of(*blocks)
     for block in blocks:
-        step = block.step
-        if step and step.status in ("failed", "blocked") and not step.file and step.line in rows:
-            holder, row = rows[step.line]
+        rows |= rows_of(block)  # of a file that is included twice, the copy that was played last
+        if not (step := block.step) or step.status not in ("failed", "blocked"):
+            continue
+        if found := rows.get((step.file, step.file_line) if step.file else ("", step.line)):
+            holder, row = found
             holder.faults.setdefault(row, []).append((block.anchor, step))
             block.is_linked = True
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.walked import quest_of, seal, typed
@@ -79,3 +81,15 @@ def test_the_report_passes_by_another_tools_results_and_stays_out_of_git(project
     assert project.questwalk("report", "reports", "--no-screenshots").returncode == 0
     project.write("reports/walked/notes.html", "mine")
     assert project.git("status", "--porcelain", "-uall") == "?? reports/walked/notes.html"
+
+
+def test_included_code_is_drawn_from_the_evidence_with_its_own_lines(project):
+    example = project.write("src/a.py", "# not shown\ntotal = 3\nprint(totl)\n")
+    project.write("page.md", '```python\n--8<-- "src/a.py:2:3"\n```\n')
+    project.walk("page.md")
+    example.unlink()
+    project.questwalk("report", "reports", "--no-screenshots")
+    [view] = project.root.glob("reports/walked/*.html")
+    html = view.read_text()
+    assert ("Included from src/a.py" in html, "8&lt;" in html, "not shown" in html) == (True, False, False)
+    assert re.search(r'class="line fault failed" data-line="3">.*totl', html)
