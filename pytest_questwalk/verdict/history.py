@@ -124,7 +124,11 @@ class History:
     def _sources_of(self, thing: Thing, before: int, folder: str) -> Iterator[Event]:
         if thing == ANY_FILE:
             recent = reversed(self.events[max(0, before - MAX_ANCESTORS) : before])
-            nearby = (event for event in recent if not event.is_sound and overlap(event.folder, folder))
+            nearby = (
+                event
+                for event in recent
+                if not event.is_sound and event.result != "left-out" and overlap(event.folder, folder)
+            )
             yield from (event for event in nearby if any(each.kind == "file" for each in event.effects.gives))
             return
         givers = (each for each in self.givers(thing, before) if thing != REPOSITORY or overlap(each.folder, folder))

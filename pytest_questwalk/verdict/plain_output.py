@@ -52,7 +52,7 @@ def plain(line: str, style: Style) -> str:
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
     text = LONG_FRACTION.sub(lambda found: repr(round(float(found[0]), 6)), text)
     if style.value:
-        text = text.replace("'", " ")
+        text = re.sub(r"(?<=\d)\.0\b", "", text.replace("'", " "))
     if style.chatty:
         text = re.sub(r"\([^()]*\)|^hint:", "", text).replace("master", "main")
         text = re.sub(r"\b(file|insertion|deletion)s\b", r"\1", text).replace("working directory", "working tree")

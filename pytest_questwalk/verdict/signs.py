@@ -10,7 +10,7 @@ from pytest_questwalk.verdict.common_signs import COMMON_SIGNS
 
 MAX_LINE = 400
 MAX_LINES_AT_EACH_END = 60
-AFTERTHOUGHT = re.compile(r"Try ['‘`].*help|collect2:|> |\[\d+\][-+ ]|Node\.js v|at \S")
+AFTERTHOUGHT = re.compile(r"Try ['‘`].*help|collect2:|hint:|> |\[\d+\][-+ ]|Node\.js v|at \S")
 EXCEPTION = re.compile(r"(?:Uncaught )?[\w.]*(?:Error|Exception)\b[^:]{0,40}:")
 COMPLAINT = re.compile(
     r"error|fatal|cannot|can't|no such|not found|denied|invalid|unrecognized|unknown|failed|nothing to|no changes"

@@ -66,5 +66,6 @@ def _would_have_given(walk: PageWalk, event: Event, ruling: Ruling) -> Effects:
     if scripts and ANY_FILE in gives and event.calls:
         named = (name for name in names_in("\n".join(scripts)) if name not in sources)
         return Effects(needs, gives - {ANY_FILE} | things("file", named))
-    is_forgotten = event.lacked and (ruling.status == "failed" or event.result == "left-out")
-    return Effects(needs, gives - {ANY_FILE} if is_forgotten else gives)
+    if event.result == "left-out":  # an illustration changes nothing, but a later one may use what it names
+        return Effects(needs, gives - needs - {ANY_FILE, REPOSITORY})
+    return Effects(needs, gives - {ANY_FILE} if event.lacked and ruling.status == "failed" else gives)

@@ -47,7 +47,7 @@ def _go_home(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     """The first refusal in a system folder is the finding. After it, the learner leaves."""
     events_here = (event for event in walk.history.events[-20:] if event.folder == facts.folder)
     is_known = any(event.result == "undone" and not event.lacked for event in events_here)
-    is_long_ago = facts.command.line - facts.line_of_last_move > RECENT_LINES or not facts.page.makes_what_it_uses
+    is_long_ago = facts.command.line - facts.line_of_last_move > RECENT_LINES or not facts.is_lesson
     if facts.command.shell and facts.is_shut_out and (is_known or is_long_ago):
         walk.machine.run("builtin cd", local=True)
         return "cd ~", f"went home, since an earlier step left the learner in {facts.folder}"

@@ -27,7 +27,12 @@ def fragment(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing on the page binds {unbound[0]}", needs=unbound[0])
     is_typed = facts.step.language == "pycon" or facts.step.echo
     is_sketch = facts.language.is_sketch(facts.command.text) and not facts.sign("no-member", "no-module")
-    if facts.sign("stand-in") or is_sketch or (facts.sign("syntax") and not is_typed):
+    if (
+        facts.sign("stand-in")
+        or "relative import" in facts.complaint
+        or is_sketch
+        or (facts.sign("syntax") and not is_typed)
+    ):
         return Hypothesis(Claim.ASIDE, f"a fragment: {facts.complaint}")
     return None
 
@@ -79,7 +84,8 @@ def borrowed_name(facts: Facts) -> Hypothesis | None:
 
     That does not cover a member that a library's own object lacks.
     """
-    if not facts.borrowed or (facts.is_lesson and facts.mismatch) or facts.blames_a_library:
+    is_remark = facts.promise and facts.promise.in_comment
+    if not facts.borrowed or (facts.is_lesson and facts.mismatch and not is_remark) or facts.blames_a_library:
         return None
     return Hypothesis(Claim.DOUBT, f"it means another {facts.borrowed[0]} than the one that an earlier section binds")
 

@@ -59,13 +59,14 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
 
 @rule("A missing key raises `KeyError`:", python("print({}['fig'])"), basis="guessed")
 def exception_named(facts: Facts) -> Hypothesis | None:
-    """The example raises an exception that the text beside it names, or that it raises itself in its last line."""
+    """The example raises an exception that the text beside it names or the page quotes, or that it raises itself in its last line."""
     raised = re.match(r"(?:Uncaught )?(?:\w+\.)*([A-Z]\w{3,60})(?::|$)", facts.complaint)
     if not raised or not facts.language or facts.sign("no-module"):
         return None
     comments = re.findall(r"(?:#|//) .*", facts.step.text)
     prose = re.sub(r"(?m)^.*\b(?:except|catch|import|raise|throw|class)\b.*[^.:\n]:?$", "", facts.nearby)
     named = raised[1] != "Error" and raised[1] in "\n".join([prose.replace(facts.step.text, ""), *comments])
+    named |= len(facts.complaint) > len(raised[0]) + 10 and facts.complaint in facts.page.plan.source
     own = re.match(rf"(?:raise|throw new) [\w.]*{raised[1]}", facts.command.text.strip().rpartition("\n")[2])
     return (
         Hypothesis(Claim.SHOWN if facts.sign("no-name", "syntax") else Claim.STATED, AS_SAID) if named or own else None

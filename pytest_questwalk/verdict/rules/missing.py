@@ -126,7 +126,7 @@ def home_is_not_empty(facts: Facts) -> Hypothesis | None:
 @rule(bash("cd /usr/bin"), bash("mkdir project"))
 def left_in_system_folder(facts: Facts) -> Hypothesis | None:
     """An earlier step left the learner in a folder of the system's, and this one writes there."""
-    if not facts.is_shut_out or not facts.page.makes_what_it_uses:
+    if not facts.is_shut_out:
         return None
     hint = f"line {facts.line_of_last_move} left the learner in {facts.folder}, where they may not write"
     return Hypothesis(Claim.FAULT, facts.complaint, hint=hint)
