@@ -8,6 +8,8 @@ import re
 
 STATE_FILE = "/tmp/.questwalk-state"
 TERMINAL_DESCRIPTOR = 250
+STOPPED_STATUS = 147
+"""What bash gives a job that SIGSTOP stopped."""
 
 # bash runs a trap as soon as its foreground job stops, so SIGURG and then SIGSTOP get its state from under a server.
 BASH = r"""
@@ -36,7 +38,7 @@ __qw_keep() {
 } >|"${1-STATE}";
 __qw_forget() { __qw_each unset -v; unalias -a; };
 __qw_aside() {
-  __qw_keep; __qw_mark kept; if [[ $1 == 147 ]]; then fg >/dev/null 2>&FD && :; __qw_mark "ended;$?"; fi;
+  __qw_keep; __qw_mark "kept;$1"; if [[ $1 == 147 ]]; then fg >/dev/null 2>&FD && :; __qw_mark "ended;$?"; fi;
 };
 __qw_leave() { set +eu; __qw_keep; __qw_mark "exit;$__qw_status"; };
 __qw_guard_exit() {
@@ -52,7 +54,7 @@ __qw_mark() { printf '\033]WORD;%s\a' "$1" >/dev/tty; };
 __qw_return() { return "$1"; };
 __qw_repair() { stty icanon echo; PS1=$(printf '\033]WORD;done;$? $?;$$;;;$PWD\a') PS2=$(printf '\033]WORD;more\a'); };
 __qw_keep() { export -p >|"${1-STATE}"; };
-trap '__qw_keep; __qw_mark kept' URG; __qw_repair
+trap '__qw_keep; __qw_mark "kept;0"' URG; __qw_repair
 """
 
 

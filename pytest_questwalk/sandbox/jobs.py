@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from pytest_questwalk.sandbox.hooks import STOPPED_STATUS
 from pytest_questwalk.sandbox.observation import Observation, Process, nears_an_end, ports_of
 from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.shell import Shell
@@ -21,7 +22,6 @@ ENDED = re.compile(
 JOB_CONTROL = re.compile(r"\b(?:jobs|wait|p?kill|killall|fg|bg)\b")
 SETTLE_SECONDS = 5
 CALM_LOOKS = 3
-STOPPED_STATUS = 147
 
 
 @dataclass
@@ -94,13 +94,13 @@ class Jobs:
         return news
 
     def wait(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while self.running and (left := deadline - time.monotonic()) > 0:
+        """A look takes time, and may catch a script between two of its programs, so one calm look is not enough."""
+        deadline, calm = time.monotonic() + seconds, 0
+        while self.running and calm < CALM_LOOKS and (left := deadline - time.monotonic()) > 0:
             seen = self._shell.look()
             self._collect(seen)
-            if not any(job.nears_its_end(seen, left) for job in self.running.values()):
-                return
-            self._listen(0.05)
+            calm = 0 if any(job.nears_its_end(seen, left) for job in self.running.values()) else calm + 1
+            self._listen(0.03)
 
     def stop_servers(self) -> bool:
         """Says whether there were any."""
@@ -186,6 +186,7 @@ def _follow_server(terminal: Terminal, job: Job) -> None:
         if mark.kind == "ended":
             status = mark.statuses[0]
         elif mark.kind in ("done", "exit") and not job.outcome:
+            # The rest of the line was told that the server had stopped, not how it ended.
             job.end(status if status or mark.statuses[0] == STOPPED_STATUS else mark.statuses[0])
     if not job.outcome:
         job.end(None)

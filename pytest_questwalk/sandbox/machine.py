@@ -29,6 +29,7 @@ class Machine:
         limits = settings.limits
         self.backend, self.limits = backend, limits
         self._online = self._killed = False
+        self._counters: dict[str, int] = {}
         self._network = Network(settings, backend, functools.partial(_ask_new_sandbox, backend))
         try:
             self._sandbox = backend.start(limits)
@@ -85,9 +86,10 @@ class Machine:
         self.go_online()
         for script in scripts:
             self.exec(["sh", "-c", script], seconds=self.limits.quest_seconds)
-        before = self._network_counters()
+        # With nothing left running, the counters stand where the last command left them.
+        before = self._counters if self._counters and not self.jobs.running else self._network_counters()
         outcome = self.jobs.around(command, run)
-        after = self._network_counters()
+        after = self._counters = self._network_counters()
         self._network.describe(outcome)
         outcome.went_outside = after.get("outbound") != before.get("outbound")
         outcome.unanswered = after.get("unanswered") != before.get("unanswered")
@@ -132,6 +134,7 @@ class Machine:
 
     def exec(self, argv: Sequence[str], stdin: bytes = b"", seconds: float = 60) -> tuple[int, bytes]:
         """Run a program beside the terminal, in the home folder. Returns its status and all that it printed."""
+        self._counters = {}
         return self.resident.call(tuple[int, bytes], "execute", argv, stdin, seconds, seconds=seconds)
 
     def ports(self) -> list[int]:

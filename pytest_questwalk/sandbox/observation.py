@@ -9,7 +9,7 @@ import msgspec
 # A program that holds a port and wakes again and again is taken for a server once it is this old.
 YOUNG_SECONDS = 2.5
 TICK_SECONDS = 1
-WATCHER_TIMER_SECONDS = 5
+HOUSEKEEPING_SECONDS = 5
 SERVER_POLL_SECONDS = 0.5
 
 
@@ -18,7 +18,9 @@ class Wait(NamedTuple):
 
     kind: Literal["nap", "poll", "events", "other", "unknown"]
     seconds: float | None
-    """Its whole length, where the kernel lets us see it."""
+    """Its whole length; None where the kernel does not let us see it."""
+    is_rest: bool
+    """The seconds are those that are left."""
 
 
 class Process(msgspec.Struct):
@@ -48,13 +50,14 @@ class Process(msgspec.Struct):
     def name(self) -> str:
         return PurePosixPath(self.argv[0]).name.removeprefix("-") if self.argv else ""
 
-    def sleeps_past(self, seconds: float) -> bool:
+    def sleeps_past(self, seconds: float, *, has_child: bool) -> bool:
         """Whether it is sure to lie still for that long, unless another process wakes it."""
         if self.busy or (self.has_alarm and not self.stopped and self.name != "bash"):  # bash always catches the signal
             return False
-        # An event loop keeps long timers for its own housekeeping, which will not end a watch on files.
-        longer_than = WATCHER_TIMER_SECONDS if self.watches_files else seconds + self.age
-        return all(wait.seconds is not None and wait.seconds > longer_than for wait in self.waits)
+        # V8 keeps long timers for collecting garbage. They end no watch on files, and no wait for a child.
+        if self.watches_files or (has_child and self.name == "node"):
+            return all((wait.seconds or 0) > HOUSEKEEPING_SECONDS for wait in self.waits)
+        return all((wait.seconds or 0) > seconds + (0 if wait.is_rest else self.age) for wait in self.waits)
 
 
 class Observation(msgspec.Struct):
@@ -87,8 +90,9 @@ class Observation(msgspec.Struct):
     def lies_still(self, seconds: float) -> bool:
         """Whether nothing will stir for that long. Another user's processes outside the command cannot be seen into."""
         sessions = {process.session for process in self.front + self.relayed}
+        parents = {process.parent for process in self.processes}
         return all(
-            process.sleeps_past(seconds)
+            process.sleeps_past(seconds, has_child=process.pid in parents)
             or (process.session not in sessions and {wait.kind for wait in process.waits} == {"unknown"})
             for process in self.processes
         )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pytest_questwalk.sandbox import bubblewrap
-from pytest_questwalk.sandbox.hooks import STATE_FILE, TERMINAL_DESCRIPTOR
+from pytest_questwalk.sandbox.hooks import STATE_FILE, STOPPED_STATUS, TERMINAL_DESCRIPTOR
 from pytest_questwalk.sandbox.interrupting import INTERRUPT_SECONDS, PATIENCE_SECONDS, interrupt, resynchronise
 from pytest_questwalk.sandbox.keyboard import Keyboard
 from pytest_questwalk.sandbox.observation import Observation, ports_of
@@ -97,8 +97,9 @@ class Shell:
         if group != old.pid:
             self.resident.signal("SIGURG", group=old.pid)
             self.resident.signal("SIGSTOP", group=group)
-            old.wait_for(("kept", "exit"), Capture(), ASIDE_SECONDS)
-            self.resident.signal("SIGCONT", group=group)
+            # bash wakes the server itself, with `fg`, which would take another job if we came first.
+            if old.wait_for(("kept", "exit"), Capture(), ASIDE_SECONDS) != Mark("kept", (STOPPED_STATUS,)):
+                self.resident.signal("SIGCONT", group=group)
         self.terminal = self._open(_restoring(STATE_FILE, '"$PWD"'))
         return old
 

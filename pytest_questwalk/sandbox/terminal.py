@@ -175,7 +175,7 @@ class Terminal:
             return None
         statuses = tuple(map(int, fields[0].split())) if fields else ()
         match (kind, *fields):
-            case [("start" | "more" | "kept") as plain] | [("exit" | "ended") as plain, _]:
+            case [("start" | "more") as plain] | [("exit" | "kept" | "ended") as plain, _]:
                 return Mark(plain, statuses)
             case ["sync", _]:
                 self.synced = statuses[0]

@@ -89,15 +89,15 @@ class Watch:
     def _over_limit(self, seen: Observation, printed: int, now: float) -> Finding | None:
         limits = self._limits
         if printed > limits.output_mib << 20:
-            return self._because("flood", f"it printed more than {limits.output_mib} MiB")
+            return self._because("flood", f"it printed more than the limit of {limits.output_mib} MiB")
         if sum(each.memory for each in seen.processes) > limits.memory_mib << 20:
-            return self._because("memory", f"it used more than {limits.memory_mib} MiB of memory")
+            return self._because("memory", f"it used more than the limit of {limits.memory_mib} MiB of memory")
         if now - self._disk_checked > DISK_CHECK_SECONDS:
             self._disk_checked = now
             if self._uncapped_disk_bytes() > limits.disk_mib << 20:
-                return self._because("disk", f"it wrote more than {limits.disk_mib} MiB")
+                return self._because("disk", f"it wrote more than the limit of {limits.disk_mib} MiB")
         if self._spent > self._seconds or now - self.began > max(self._seconds, limits.quest_seconds):
-            return self._because("timeout", f"it was still running after {self._seconds:g} s")
+            return self._because("timeout", f"it was still running at its limit of {self._seconds:g} s")
         return None
 
     def _waiting_for(self, seen: Observation, still: float) -> Finding | None:
@@ -131,10 +131,12 @@ class Watch:
             return self._because("timeout", "its loop has a condition that is always true, and no way out")
         if max(self._loop_states.values(), default=0) >= LOOP_REPEATS:
             return self._because("timeout", "its loop goes round and round, and no variable changes")
-        if still > HOPELESS_SECONDS and not self._traffic.connections and seen.lies_still(self._seconds - self._spent):
-            naps = (wait.seconds or 0 for each in seen.front for wait in each.waits if wait.kind == "nap")
-            if (nap := min(naps, default=DAY_SECONDS)) < DAY_SECONDS:
-                return self._because("timeout", f"it sleeps for {nap:.0f} s, past the limit of {self._seconds:g} s")
+        left = max(self._seconds - self._spent - HOPELESS_SECONDS, HOPELESS_SECONDS)
+        if still > HOPELESS_SECONDS and not self._traffic.connections and seen.lies_still(left):
+            naps = [wait for each in seen.front for wait in each.waits if wait.kind == "nap"]
+            nap = min(((wait.seconds or 0) + still * wait.is_rest for wait in naps), default=DAY_SECONDS)
+            if nap < DAY_SECONDS:
+                return self._because("timeout", f"it sleeps for {nap:.0f} s, and its limit is {self._seconds:g} s")
             return self._because("timeout", "it waits for something that nothing is left to bring about")
         return "looping" if self._shell_loops(seen) else None
 

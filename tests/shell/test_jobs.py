@@ -25,6 +25,7 @@ def test_a_stopped_server_frees_its_port_and_is_not_reported(machine):
 
 
 def test_a_server_that_fails_later_is_reported_once(machine):
+    machine.run("sh -c 'while :; do kill -STOP $$; done'")  # as an interpreter does between a page's blocks
     job = machine.run(f"{FAILING} && echo fine").job
     said(machine, ": </dev/tcp/127.0.0.1/8001")
     machine.await_jobs(60)

@@ -19,9 +19,10 @@ from tests.support.processes import eventually
         ("while [ your_condition ]; do sleep 0.1; done", "always true"),
         ("i=0; while [ $i -lt 5 ]; do echo $i; done", "no variable changes"),
         ("trap '' INT; until [ -f never ]; do :; done", "no variable changes"),
-        ("sleep 1000", "sleeps for 1000 s, past the limit of 60 s"),
+        ("sleep 1000", "sleeps for 1000 s, and its limit is 60 s"),
         ("echo first; sleep 2m | cat", "sleeps for 120 s"),
         ("node -e 'fs.watch(\".\"); setInterval(() => {}, 20000)'", "nothing is left"),
+        ("node -e 'child_process.spawn(\"cat\")'", "nothing is left"),
         ("sleep infinity", "nothing is left"),
     ],
 )
@@ -50,14 +51,14 @@ def test_what_will_end_is_awaited(one_machine, command):
 
 
 def test_a_long_sleep_in_any_program_is_seen_in_each_sandbox(machine):
-    assert "sleeps for" in machine.run("python3 -c 'import time; time.sleep(1000)'").why
+    assert "sleeps for" in machine.run("python3 -c 'import time; time.sleep(60)'").why
 
 
 def test_sleep_is_understood_where_system_calls_are_hidden(monkeypatch):
     monkeypatch.setattr(waits, "read", lambda path: "" if path.endswith("syscall") else procfs.read(path))
     with subprocess.Popen(argv := ["sleep", "1m", "30"]) as sleeper:
         try:
-            eventually(lambda: waits.wait_of(f"/proc/{sleeper.pid}", argv) == ("nap", 90))
+            eventually(lambda: waits.wait_of(f"/proc/{sleeper.pid}", argv) == ("nap", 90, False))
             assert waits.wait_of(f"/proc/{sleeper.pid}", ["python3"])[1] is None
         finally:
             sleeper.kill()

@@ -13,10 +13,13 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
 
 from pytest_questwalk.sandbox.inside.mux import MESSAGE, Mux, write_all
 from pytest_questwalk.sandbox.inside.procfs import network_counters, ports
+
+TYPE_CHECKING = False  # importing typing would slow the start of every sandbox
+if TYPE_CHECKING:
+    from typing import Any
 
 PACKAGE = "pytest_questwalk.sandbox.inside."
 UNLISTED_FOLDERS = {".git", "node_modules", "__pycache__", "site-packages", ".cache", ".npm"}

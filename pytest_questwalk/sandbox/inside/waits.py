@@ -8,7 +8,7 @@ import time
 
 from pytest_questwalk.sandbox.inside.procfs import read
 
-FOREVER = 1e9
+FOREVER = 1e12
 UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 FUTEX_UNTIL, FUTEX_REALTIME = 9, 256
 
@@ -41,8 +41,8 @@ MILLISECONDS = {"poll": 2, "epoll_wait": 3, "epoll_pwait": 3}
 ADDRESSES = {"nanosleep": 0, "clock_nanosleep": 2, "ppoll": 2, "futex": 3, "select": 4, "pselect": 4}
 
 
-def wait_of(thread: str, argv: list[str]) -> tuple[str, float | None]:
-    """The kind of wait, and its length in seconds if that can be learnt. `thread` is its folder in /proc."""
+def wait_of(thread: str, argv: list[str]) -> tuple[str, float | None, bool]:
+    """The fields of `Wait`. `thread` is its folder in /proc."""
     channel = read(f"{thread}/wchan")
     number, *words = read(f"{thread}/syscall").split() or [""]  # Yama hides this from all but ancestors
     call = NAMES.get(number, "")
@@ -50,13 +50,17 @@ def wait_of(thread: str, argv: list[str]) -> tuple[str, float | None]:
         call = "clock_nanosleep"
     kind = _kind(call if call != "restart" and call else channel)
     if os.path.basename(argv[0]) == "sleep" and kind in ("nap", "unknown"):
-        return "nap", _asked_of_sleep(argv[1:])
+        return "nap", _asked_of_sleep(argv[1:]), False
     if not call:
-        return kind, FOREVER if channel == "do_wait" or "pipe_read" in channel else None
+        return kind, FOREVER if channel == "do_wait" or "pipe_read" in channel else None, False
+    arguments = [int(word, 16) for word in words]
     try:
-        return kind, _length(thread, call, [int(word, 16) for word in words])
+        seconds, now = _limit(thread, call, arguments), _now_if_absolute(call, arguments)
     except (OSError, OverflowError, struct.error):
-        return kind, None
+        return kind, None, False
+    if seconds is None or now is None or seconds == FOREVER:
+        return kind, seconds, False
+    return kind, seconds - now, True
 
 
 def _kind(name: str) -> str:
@@ -69,7 +73,7 @@ def _kind(name: str) -> str:
     return "unknown" if name in ("", "0") else "other"
 
 
-def _length(thread: str, call: str, arguments: list[int]) -> float | None:
+def _limit(thread: str, call: str, arguments: list[int]) -> float | None:
     if call in MILLISECONDS:
         milliseconds = arguments[MILLISECONDS[call]] & 0xFFFFFFFF
         return FOREVER if milliseconds >> 31 else milliseconds / 1000
@@ -80,11 +84,16 @@ def _length(thread: str, call: str, arguments: list[int]) -> float | None:
     with open(f"{thread}/mem", "rb", buffering=0) as memory:
         whole, fraction = struct.unpack("qq", os.pread(memory.fileno(), 16, address))
     seconds: float = whole + fraction / (1e6 if call == "select" else 1e9)
-    if call == "clock_nanosleep" and arguments[1] & 1:
-        seconds -= time.clock_gettime(arguments[0])
-    elif call == "futex" and arguments[1] & 0x7F == FUTEX_UNTIL:
-        seconds -= time.time() if arguments[1] & FUTEX_REALTIME else time.monotonic()
     return min(seconds, FOREVER)
+
+
+def _now_if_absolute(call: str, arguments: list[int]) -> float | None:
+    """The time on the clock that the call names, if its limit is a moment and not a length."""
+    if call == "clock_nanosleep" and arguments[1] & 1:
+        return time.clock_gettime(arguments[0])
+    if call == "futex" and arguments[1] & 0x7F == FUTEX_UNTIL:
+        return time.time() if arguments[1] & FUTEX_REALTIME else time.monotonic()
+    return None
 
 
 def _asked_of_sleep(words: list[str]) -> float | None:
