@@ -59,7 +59,7 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
 
 @rule("A missing key raises `KeyError`:", python("print({}['fig'])"), basis="guessed")
 def exception_named(facts: Facts) -> Hypothesis | None:
-    """The example raises an exception that the text beside it names or the page quotes, or that it raises itself in its last line."""
+    """The example raises an exception that the page names beside it or quotes, or that its own last line raises."""
     raised = re.match(r"(?:Uncaught )?(?:\w+\.)*([A-Z]\w{3,60})(?::|$)", facts.complaint)
     if not raised or not facts.language or facts.sign("no-module"):
         return None
