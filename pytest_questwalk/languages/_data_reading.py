@@ -7,7 +7,8 @@ lazy import tomllib
 
 lazy import yaml
 
-from pytest_questwalk.languages._slips import STAND_IN, STRING, Grammar, lost_comma, swaps
+from pytest_questwalk.languages._guesses import STRING, lost_comma, lost_comma_between, swaps
+from pytest_questwalk.languages._slips import STAND_IN, Grammar
 from pytest_questwalk.languages.base import Fault, Source
 
 COMMENTS = r"(?<!:)//.*|/\*[\s\S]*?(?:\*/|\Z)|#.*"
@@ -19,7 +20,7 @@ READ_WITH_COMMENTS = re.compile(
 TEMPLATE = re.compile(
     r"(?<!\$)\{\{|\{%|<%|^[ \t]*+(?:- )?(?:\.\.\.?|…|\[\.\.\.\])|[ \[{]\.\.\.|^[-+][^\s-]|(?:^| )// ", re.MULTILINE
 )
-YAML_LINE = re.compile(r"""\s*(?:#|$|- |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?:\s|$))""")
+YAML_LINE = re.compile(r"""\s*(?:#|$|- |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?!/))""")
 
 
 def _json_error(text: str) -> json.JSONDecodeError | None:
@@ -48,7 +49,8 @@ JSON = Grammar(
     COMMENTS,
     guesses=(
         lost_comma,
-        swaps(r'(?<=") (?=["\[{\d])', ": ", "a colon is missing after the key"),
+        lost_comma_between,
+        swaps(r'(?<=") (?=["\[{\dtfn])', ": ", "a colon is missing after the key"),
         swaps(r'(?<=") ?=', ":", "a key is followed by = in place of a colon"),
         swaps(r"(?<=,) ?,", "", "a comma is doubled"),
         swaps(r";$", ",", "a semicolon stands in place of a comma"),
@@ -137,6 +139,7 @@ TOML = Grammar(
     r"""#.*|\"\"\"[\s\S]*?(?:\"\"\"|\Z)|'''[\s\S]*?(?:'''|\Z)""",
     guesses=(
         lost_comma,
+        lost_comma_between,
         swaps(r"\bTrue\b", "true", "TOML's word is true"),
         swaps(r"\bFalse\b", "false", "TOML's word is false"),
         swaps(r"""(?<=[\w"]): (?=["\[\d])""", " = ", "a key is followed by a colon in place of ="),

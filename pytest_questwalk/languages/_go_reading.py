@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._remarks import leaves_out
-from pytest_questwalk.languages._slips import lost_comma, swaps
 from pytest_questwalk.languages._tree import descend, inside, parse, statements, text
 from pytest_questwalk.languages._tree_reading import SLASH_COMMENTS, TreeReader
 from pytest_questwalk.languages.base import Fault, Source, words
@@ -39,7 +39,7 @@ READER = TreeReader(
     ),
     rf"{SLASH_COMMENTS}|`[^`]*`",
     words("package import func return struct interface range defer switch const type"),
-    [swaps(r": =", ":=", "the operator := is split"), lost_comma],
+    [swaps(r": =", ":=", "the operator := is split"), lost_comma, lost_comma_between],
 )
 
 

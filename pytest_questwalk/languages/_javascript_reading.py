@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, bound_anywhere, declared, free_names
 from pytest_questwalk.languages._misspelling import misspelt
-from pytest_questwalk.languages._slips import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._tree import descend, inside, parse, statements, text
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
 from pytest_questwalk.languages.base import Fault, Source, words

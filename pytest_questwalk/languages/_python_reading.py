@@ -9,20 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 lazy from pyflakes import checker, messages
 
 from pytest_questwalk.languages import _python_syntax
+from pytest_questwalk.languages._guesses import Line, Slip, lost_comma, lost_comma_between, splice, swaps
 from pytest_questwalk.languages._misspelling import misspelt
 from pytest_questwalk.languages._python_effects import effects
 from pytest_questwalk.languages._python_imports import imports
 from pytest_questwalk.languages._remarks import leaves_out
-from pytest_questwalk.languages._slips import (
-    STAND_IN,
-    Grammar,
-    Line,
-    Slip,
-    lost_comma,
-    lost_comma_between,
-    splice,
-    swaps,
-)
+from pytest_questwalk.languages._slips import STAND_IN, Grammar
 from pytest_questwalk.languages.base import Fault, Source, words
 
 HEADER = r"\s*(?:async )?(?:def|class|if|elif|else|for|while|try|except|finally|with)\b"
@@ -33,7 +25,7 @@ NEVER_VALID = re.compile(
 MAX_PYTHON_2_FAULTS = 2
 """A page that is written for Python 2 has one fault, however many blocks show it."""
 FOREIGN = {"true": "True", "false": "False", "Print": "print"}
-GIVEN_BY_TOOLS = words("display get_ipython reveal_type _ c")
+GIVEN_BY_TOOLS = words("display get_ipython profile reveal_type _ c")
 
 
 def _lost_colon(line: Line) -> Iterator[Slip]:

@@ -142,7 +142,7 @@ SIGNS = (
         "ad",
     ),
     Sign(
-        "bad-call",
+        "bad-option",
         r"error: the following arguments are required: ([^\s,]+)|Missing (?:argument|option) '([^']+)'",
         "Error: Missing argument 'NAME'.",
         "NAME",

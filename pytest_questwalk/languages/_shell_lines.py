@@ -14,7 +14,8 @@ DESCRIBED = re.compile(r"\S {2,}[^\s\\]|\t\w|^\s*-\w, --| [A-Za-z]+ [a-z]+ [a-z]
 
 def cut_commands(rows: list[Row]) -> Iterator[Fault]:
     for above, row in itertools.pairwise(rows):
-        if above.is_command and (fault := _spoilt(above, row) or _lost(above, row)):
+        is_command = above.is_command or (above.may_be_command and OPTION.match(row.code))
+        if is_command and (fault := _spoilt(above, row) or _lost(above, row)):
             yield fault
     for index, row in enumerate(rows):
         if row.is_command and (fault := _joined(row) or _dangling(row, rows[index + 1 : index + 3])):

@@ -39,6 +39,10 @@ class Row(NamedTuple):
         code = (self.head or self).code.strip()
         return code.partition(" ")[0] in COMMON_COMMANDS or bool(BY_ITS_SHAPE.match(code[:200]))
 
+    @property
+    def may_be_command(self) -> bool:
+        return bool(re.match(r"[a-z][\w.-]*+(?: (?![=:])|$)", (self.head or self).code)) and ": " not in self.code
+
 
 def filled(text: str) -> str:
     """With a plain word for each placeholder."""

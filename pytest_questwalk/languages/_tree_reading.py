@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from pytest_questwalk.languages._guesses import PAIRS, Guess
 from pytest_questwalk.languages._remarks import leaves_out
-from pytest_questwalk.languages._slips import PAIRS, STAND_IN, Grammar, Guess
+from pytest_questwalk.languages._slips import STAND_IN, Grammar
 from pytest_questwalk.languages._tree import descend, parse
 from pytest_questwalk.languages.base import Fault, Source
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pytest_questwalk.languages._live import LiveLanguage
 from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRule, Source, things, words
 from pytest_questwalk.languages.base import SignPattern as Sign
-lazy from pytest_questwalk.languages import _remarks, _slips, _tree, _tree_reading
+lazy from pytest_questwalk.languages import _guesses, _remarks, _tree, _tree_reading
 
 BINDS_BY_FIELD = {
     "assignment": "left",
@@ -32,14 +32,14 @@ class Ruby(LiveLanguage):
     signs = (
         Sign(
             "no-name",
-            r"undefined local variable or method [`'](\w+)'|uninitialized constant (\w+) \("
+            r"undefined local variable or method [`'](\w+)'|uninitialized constant (?:\w{1,80}::){0,9}(\w+) \("
             r"|undefined method [`']([\w?!]+)' for main\b",
             "a.rb:1:in '<main>': undefined local variable or method 'x' for main (NameError)",
             "x",
         ),
         Sign(
             "no-member",
-            r"undefined method [`']([^']+)' for (?!main\b|nil)|uninitialized constant [\w:]{1,200}::(\w+)",
+            r"undefined method [`']([^']+)' for (?!main\b|nil)",
             "a.rb:1:in '<main>': undefined method 'lenght' for an instance of String (NoMethodError)",
             "lenght",
         ),
@@ -91,7 +91,7 @@ class Ruby(LiveLanguage):
     def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         surroundings = ("x = {@}", "x@", "@end", "begin\n@end")
         reader = _tree_reading.TreeReader(
-            ["ruby"], surroundings, r"#(?!\{).*", words("class module return elsif"), [_slips.lost_comma_between]
+            ["ruby"], surroundings, r"#(?!\{).*", words("class module return elsif"), [_guesses.lost_comma_between]
         )
         return [reader.faults(source) for source in sources]
 
