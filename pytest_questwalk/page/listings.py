@@ -19,7 +19,7 @@ PATH_COMMENT = pattern(
     re.IGNORECASE,
 )
 AFTER_THE_PATH = pattern(r"\W{0,3}$|\s*+[-—–:(|*]|\s{2}|.*(?:-->|\*/)")
-TOP_LEVEL_ACTION = pattern(r"^(?:(?:await )?[\w.]++\(|(?:for|if|with|while|puts) )", re.MULTILINE)
+TOP_LEVEL_ACTION = pattern(r"^(?:(?:await |@)?[\w.]++\(|(?:for|if|with|while|puts) )", re.MULTILINE)
 # Labels and suffixes that pages use for each other.
 KINDS = {
     **dict.fromkeys(("markdown", "md", "mdx"), "markdown"),

@@ -88,6 +88,21 @@ PAGES = [
         "save a.py named-in-sentence whole\nnone a.py named-in-sentence stuck hand_work",
     ),
     (PYTHON + "In there, create `b.py` and copy the code from above.", "run example\nsave b.py saved-again"),
+    (
+        PYTHON + fence("python", "os.name") + "## Try it\n\n" + fence("bash", "mytool dev main.py"),
+        "save main.py named-by-next-command\nrun example\nrun shell",
+    ),
+    (2 * PYTHON + fence("bash", "uv run python ./a.py"), "run example\nsave a.py named-by-next-command\nrun shell"),
+    (PYTHON + fence("bash", "git add a.py"), "run example\nrun shell"),
+    (
+        fence("py", "app = dict()\nprint(app)") + fence("sh", "serve web:app"),
+        "save web.py named-by-next-command\nrun shell",
+    ),
+    (
+        "".join(f"/// tab | {name}\n{PYTHON}///\n" for name in "AB") + fence("bash", "python a.py"),
+        "save a.py named-by-next-command\nrun example\nrun shell",
+    ),
+    (fence("bash", "git ch[TAB][TAB]"), "none shell <key-press>"),
     (fence("bash", "tool add \\\n  'f(x)'"), "run shell"),
     (fence("bash", "echo a >> $GITHUB_OUTPUT"), "none meant-for-ci"),
     (fence("bash", "mytool a") + fence("", "mytool 1.0"), "run shell promise=likely"),

@@ -39,7 +39,7 @@ def plan(project, name, text):
         ("a.md", fenced("{{#rustdoc_include ../src/a.py:part}}"), WHOLE),
         ("a.md", fenced('--8<-- "src/a.py:6:7"'), FUNCTION),
         ("a.md", fenced('--8<-- "src/a.py:part"'), FUNCTION),
-        ("a.md", fenced("--8<--\nsrc/a.py:1:1\nsrc/a.py:9\n--8<--"), [1, 9]),
+        ("a.md", fenced("--8<--\nsrc/a.py:1:1\nsrc/a.py:8\n--8<--"), [1, 8, 9]),
         ("a.md", fenced("{!> src/a.py [ln:6-7] !}"), FUNCTION),
         ("a.md", "{* ../src/a.py ln[1,6:7] hl[6] *}\n", [1, 6, 7]),
         ("a.md", fenced("{% include_relative ../src/a.py %}"), WHOLE),

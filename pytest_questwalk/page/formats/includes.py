@@ -45,7 +45,9 @@ def _mdbook(found: re.Match[str], line: int) -> Include:
 
 
 def _snippet(found: re.Match[str], line: int) -> Include:
-    return _with_part(found["path"], found["part"], line, FROM_THE_ROOT)
+    """Unlike in mdBook, a lone number is where to start."""
+    part = ",".join(f"{each}:" if each.isdecimal() else each for each in found["part"].split(","))
+    return _with_part(found["path"], part, line, FROM_THE_ROOT)
 
 
 def _markdown_include(found: re.Match[str], line: int) -> Include:

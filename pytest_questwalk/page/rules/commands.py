@@ -22,7 +22,7 @@ OPTIONAL_PART = pattern(
 )
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
 HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w++\^|sudo !!")
-KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>", re.IGNORECASE)
+KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>|\[tab\]", re.IGNORECASE)
 POWERSHELL_COMMAND = pattern(r"[A-Z][a-z]++-[A-Z]\w++")
 USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})
 PROGRAM_NAME = pattern(r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A)
@@ -75,7 +75,7 @@ def usage(command: PlannedCommand, shell: Statement) -> None:
 
 def key_press(command: PlannedCommand, shell: Statement) -> None:
     """A line that shows what a key does, such as `git ch<TAB>`."""
-    if "<" in shell.bare and KEY.search(shell.bare):
+    if KEY.search(shell.bare):
         command.skip = "shows what a key does"
 
 

@@ -9,7 +9,7 @@ from pytest_questwalk.page.names import basename, files_in_prose, is_file_name
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import saves
 from pytest_questwalk.page.rules.saves import ADDS, CREATES, REPLACES
-from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
+from pytest_questwalk.page.steps import PlannedStep
 
 PART = Phrase(
     "excerpt|snippet|partial|fragment|section|relevant",
@@ -101,32 +101,6 @@ def named_further_up(block: Block) -> PlannedStep | None:
     return None
 
 
-def named_by_next_command(block: Block) -> PlannedStep | None:
-    """A whole program without a name, and then a command that runs a file in its language."""
-    following = block.next
-    while following and following.boxes[-1:] != block.boxes[-1:] and _is_later_tab(following, block):
-        following = following.next
-    if (
-        not following
-        or not (following.is_shell or following.prompt)
-        or (block.is_shell and not listings.is_script(block))
-    ):
-        return None
-    path = next(filter(None, (_file_run_by(command, block) for command in following.commands[:3])), None)
-    earlier = block.page.saved.get(basename(path or ""))
-    if (
-        not path
-        or (following.new_section and (earlier or len(following.between) > 2))
-        or not (listings.is_script(block) or listings.stands_alone(block))
-    ):
-        return None
-    if any(path in command.shell.redirected for command in following.commands if command.shell):
-        return None
-    step = saves.whole(block, path, "the next command runs it by that name")
-    step.whole = False
-    return step
-
-
 def shown_file(block: Block) -> PlannedStep | None:
     """Data that the page shows as a file's content. It is saved only once a command misses it."""
     paths = [] if block.language and block.language.tool else _candidates(block, block.sentence)
@@ -156,31 +130,6 @@ def named_file(block: Block) -> str | None:
 def _name_in(title: str) -> str:
     """A title may say more: `app.py (continued)`."""
     return title.partition(" (")[0].strip("`*: ")
-
-
-def _is_later_tab(following: Block, block: Block) -> bool:
-    first_tab = block.boxes[-1] if block.boxes and block.boxes[-1] is block.boxes[-1].siblings[0] else None
-    return bool(
-        first_tab and first_tab.is_tab and following.boxes and following.boxes[-1].siblings is first_tab.siblings
-    )
-
-
-def _file_run_by(command: PlannedCommand, block: Block) -> str | None:
-    language = (
-        languages.by_interpreter(listings.interpreter(block.text)) if listings.is_script(block) else block.language
-    )
-    if not language or not command.shell or not command.shell.calls:
-        return None
-    program, *arguments = command.shell.calls[0]
-    if program.startswith("./") and listings.is_script(block):
-        return program[2:] if languages.by_file(program) is language or "." not in program[2:] else None
-    runs = languages.by_interpreter(program) is language or program in (language.tool, "chmod", "gcc")
-    operands = [word for word in arguments if not word.startswith(("-", "+")) and word != "run" and not word.isdigit()]
-    if not operands or "-m" in arguments or not (runs or "run" in arguments[:1]):
-        return None
-    path = operands[0]
-    fits = languages.by_file(path) is language or (program == "chmod" and listings.is_script(block))
-    return path if fits and not path.startswith(("/", "~", "$")) else None
 
 
 def _candidates(block: Block, sentence: str) -> list[str]:
