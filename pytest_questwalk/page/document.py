@@ -35,6 +35,7 @@ class Prose(Struct):
     """How many list items it is inside."""
     listed: bool = False
     """In a checklist or table: something to know, not something to do."""
+    boxes: tuple[Box, ...] = ()
 
 
 class Comment(Struct):

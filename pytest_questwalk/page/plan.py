@@ -165,7 +165,7 @@ def _left_out(step: PlannedStep) -> list[HandWork]:
     line = step.lines[0]
     if step.rule == "listing" and step.language in ("diff", "patch"):
         return [HandWork(line, "the page shows a change to make by hand", names_in(step.text), edits=True)]
-    if step.action != "none" or step.stuck or not (step.path or shell.may_be_commands(step)):
+    if step.action != "none" or step.stuck or not (step.path or shell.may_make_something(step)):
         return []
     return [
         HandWork(line, f"line {line} was left out ({step.reason})", names_in(step.path or step.text), left_out=True)

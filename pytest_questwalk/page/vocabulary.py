@@ -18,8 +18,8 @@ EDITORS = words("nano vim vi nvim emacs pico micro gedit kate code subl atom not
 DESKTOP_PROGRAMS = words("open xdg-open start explorer explorer.exe firefox google-chrome chromium nautilus")
 # Programs and sub-commands that change what later commands meet.
 DONE_ONCE = words(
-    "cd mkdir mv cp rm ln source . tar unzip curl wget install add remove delete init new create clone venv insert "
-    "commit checkout switch branch tag merge rebase reset restore revert stash apply push pull"
+    "cd touch mkdir mv cp rm ln source . tar unzip curl wget install add remove delete init new create clone venv "
+    "insert commit checkout switch branch tag merge rebase reset restore revert stash apply push pull"
 )
 # A line that starts with one of these is a command, not output.
 KNOWN_TOOLS = (

@@ -136,7 +136,7 @@ def _with_toctrees(site: _Site, page: Path, seen: set[Path], depth: int) -> Entr
     for name in _toctree_names(site.text(page)) if depth < MAX_DEPTH else ():
         folder, name = (site.folder, name.lstrip("/")) if name.startswith("/") else (page.parent, name)
         globbed = sorted(path for path in folder.glob(name) if site.is_own_page(path)) if "*" in name else []
-        for child in globbed or [site.page(folder, name)]:
+        for child in (*globbed, site.page(folder, name)):
             if child and child not in seen:
                 seen.add(child)
                 entry.children.append(_with_toctrees(site, child, seen, depth + 1))

@@ -73,7 +73,7 @@ def test_the_blocks_are_those_that_docutils_renders():
         (
             "a.rst",
             ".. tab:: Windows\n\n   >>> 1\n\n.. tab:: Linux\n\n   >>> 2\n",
-            "none section-not-taken\nrun session hand_work",
+            "none section-not-taken\nrun session",
         ),
         ("a.adoc", ".a.py\n[source,python]\n----\nx = 1\n----\n", "run a.py titled-file merges"),
         ("a.adoc", ":source-language: bash\n\n----\nmytool a\n----\n", "run shell"),
@@ -81,7 +81,7 @@ def test_the_blocks_are_those_that_docutils_renders():
         (
             "a.adoc",
             "[tabs]\n====\nmacOS::\n+\n $ ls\n\nLinux::\n+\n $ ls\n\n====\n",
-            "none section-not-taken\nrun transcript hand_work",
+            "none section-not-taken\nrun transcript",
         ),
     ],
 )

@@ -33,7 +33,7 @@ PAGES = [
     (fence("output", "a"), "none output"),
     (fence("powershell", "ls"), "none other-shell"),
     (fence("", "PS C:\\> dir"), "none other-shell"),
-    ("## macOS\n\n" + LS + "## Linux\n\n" + LS, "none section-not-taken\nrun shell hand_work"),
+    ("## macOS\n\n" + MKDIR + "## Linux\n\n" + LS, "none section-not-taken\nrun shell hand_work"),
     ("## Sessions\n\n## Windows\n\n" + LS, "run shell"),
     ("## Windows and panes\n\nOn Linux.\n\n" + LS, "run shell"),
     ("On Windows:\n\n" + LS, "none lead-in-not-taken"),
@@ -200,10 +200,12 @@ WORDINGS = [
     ("{}.\n\nSo:\n\n" + LS, "hand_work", [
         "Edit the file", "Create a folder", "Resolve the conflict", "Make some changes", "Run `git clone a`",
     ]),
+    ("::: {}\n- Create a folder.\n:::\n\nSo:\n\n" + LS + "END", "run shell\n", ["objectives", "challenge"]),
+    ("{} the file.\n\nSo:\n\n" + LS + "END", "run shell\n", ["Save"]),
     ("Open {}.\n\nSo:\n\n" + LS + "END", "run shell\n", ["a browser", "the file if you like"]),
     (SAVED + "{} as `b/a.py`.", "saved-again", ["Save the script above"]),
 ]  # fmt: skip
-NEUTRAL = {"Open {}.": "the file", "On Windows{}": "", "{} you get": "Here"}
+NEUTRAL = {"Open {}.": "the file", "On Windows{}": "", "{} you get": "Here", "{} the file": "Edit"}
 
 
 def filled(page, words):

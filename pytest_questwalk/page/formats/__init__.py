@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path, PurePath
 
-from pytest_questwalk.page.document import Box, Code, Document
+from pytest_questwalk.page.document import Box, Code, Document, Prose
 
 # The module in this package, and the suffixes of its pages. The first also reads a page with any other suffix.
 FORMATS = {
@@ -28,11 +28,11 @@ def read(text: str, path: Path | str) -> Document:
     document: Document = import_module(f"{__name__}.{name}").read(text, path)
     document.source, document.format = text, name
     document.boxes.sort(key=lambda box: (box.first, -box.last))
-    _put_code_in_boxes(document)
+    _put_in_boxes(document)
     return document
 
 
-def _put_code_in_boxes(document: Document) -> None:
+def _put_in_boxes(document: Document) -> None:
     """Also finds the boxes that stand beside each other, with no text between them."""
     unopened = document.boxes[::-1]
     around: list[Box] = []
@@ -49,5 +49,5 @@ def _put_code_in_boxes(document: Document) -> None:
         while around and around[-1].last < node.line:
             around.pop()
         text_line = node.line
-        if isinstance(node, Code):
+        if isinstance(node, Code | Prose):
             node.boxes = tuple(around[:MAX_DEPTH])

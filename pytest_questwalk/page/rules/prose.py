@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pytest_questwalk import languages
 from pytest_questwalk.page import transcript
 from pytest_questwalk.page.blocks import MAX_LEAD, Block
-from pytest_questwalk.page.document import Prose
+from pytest_questwalk.page.document import Box, Prose
 from pytest_questwalk.page.names import CODE_SPAN, basename, files_in_prose, names_in
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
-from pytest_questwalk.page.rules import commands, systems
+from pytest_questwalk.page.rules import commands, illustrations, systems
 from pytest_questwalk.page.steps import HandWork, PlannedStep
 from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS
 
@@ -37,6 +37,8 @@ EDITS = Phrase(
     BEFORE_THE_VERB + r"make (?:\w+ ){0,2}(?:changes?|edits?)",
 )
 OF_FILES = Phrase("files?|scripts?|editor", "folders?|director(?:y|ies)|repo(?:sitory)?", "conflicts?|changes|edits")
+ONLY_SAVES = Phrase(r"^\W*save")
+AIMS = Phrase("objectives|key ?points")
 IS_OPTIONAL = Phrase("if you (?:like|want|wish|prefer)|optional")
 SAVES_AGAIN = Phrase("(?:save|copy) .{0,200}(?:above|earlier|from|previous)")
 
@@ -57,6 +59,8 @@ def inline_steps(prose: Prose, block: Block) -> Iterator[PlannedStep]:
 
 def hand_work(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWork]:
     """Orders about files, unless they only introduce the block that does that work."""
+    if any(_is_aside(box, block) for box in prose.boxes):
+        return
     introduces = step.action != "none" and block.near and prose is block.near[-1]
     done_below = introduces and any(command.shell and command.shell.redirected for command in step.commands)
     for sentence in sentences(prose.text)[: -1 if introduces else None]:
@@ -64,7 +68,7 @@ def hand_work(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWor
         edits = bool(EDITS.found_in(words))
         if edits or MAKES.found_in(words):
             files = files_in_prose(sentence)
-            if not files and not OF_FILES.found_in(words):
+            if not files and (not OF_FILES.found_in(words) or ONLY_SAVES.found_in(words)):
                 continue
         elif not (files := [span for span in spans if _gives_something(span, block) and ORDERS.found_in(words)]):
             continue
@@ -73,6 +77,13 @@ def hand_work(prose: Prose, block: Block, step: PlannedStep) -> Iterator[HandWor
         if named or vague:
             what = f"the text asks for work by hand: “{sentence.strip()[:70]}”"
             yield HandWork(prose.line, what, named, vague, creates=not edits or "the file" in sentence)
+
+
+def _is_aside(box: Box, block: Block) -> bool:
+    """A list of aims, or an exercise that is over before the block."""
+    return bool(
+        AIMS.found_in(box.label) or (box not in block.code.boxes and illustrations.EXERCISE.found_in(box.label))
+    )
 
 
 def _gives_something(span: str, block: Block) -> bool:

@@ -8,8 +8,9 @@ from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.rules import commands
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
-from pytest_questwalk.page.vocabulary import KNOWN_TOOLS, PLAIN_LABELS, is_shell
+from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS, PLAIN_LABELS, is_shell
 
+GIVES = pattern(r"\w=|\S >")
 WITH_AN_OPTION = pattern(r"[a-z][\w-]++(?: [\w./'\"-]++){0,4}? --?[a-zA-Z]")
 
 
@@ -34,10 +35,12 @@ def unlabelled_commands(block: Block) -> PlannedStep | None:
     return _step(block, "every line is a command")
 
 
-def may_be_commands(step: PlannedStep) -> bool:
-    return step.rule not in ("output", "pasted-text", "directory-tree") and (
-        step.language in PLAIN_LABELS or is_shell(step.language)
-    )
+def may_make_something(step: PlannedStep) -> bool:
+    """Whether a block that is left out may be commands which give what later steps use."""
+    is_text = step.rule in ("output", "pasted-text", "directory-tree")
+    if is_text or not (step.language in PLAIN_LABELS or is_shell(step.language)):
+        return False
+    return not DONE_ONCE.isdisjoint(step.text.split()) or bool(GIVES.search(step.text))
 
 
 def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:
