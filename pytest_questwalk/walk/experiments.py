@@ -56,6 +56,8 @@ def try_alone(walk: PageWalk, facts: Facts) -> Outcome | None:
     language = facts.language
     if not language or facts.missing or facts.sign("no-member") or facts.step.echo or facts.step.language == "pycon":
         return None
+    if not facts.signs:
+        return None
     binders = {need.name: walk.history.binder(need) for need in facts.needs if need.kind == "name"}
     imports = {language.imports(event.text).get(name, "") for name, event in binders.items() if event}
     if "" in imports or not any(not event.calls and event.text for event in walk.history.events):

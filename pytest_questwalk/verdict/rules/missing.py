@@ -7,10 +7,11 @@ from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.shell_effects import cloned_folder
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.sandbox.protocol import ADDED, HOME
-from pytest_questwalk.verdict.facts import Facts, short
+from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.rule import bash, rule
+from pytest_questwalk.verdict.surroundings import short
 
 MANIFESTS = words(
     "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "

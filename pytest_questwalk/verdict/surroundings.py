@@ -1,0 +1,73 @@
+"""What is in the sandbox around a command. Nothing here changes it."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.page.names import basename
+from pytest_questwalk.sandbox.protocol import HOME, normalised
+from pytest_questwalk.verdict.attempt import Attempt
+from pytest_questwalk.verdict.survey import effects_of
+
+
+class Surroundings(Attempt):
+    @cached_property
+    def files(self) -> set[str]:
+        """Files and folders at home, and in the shell's folder if that is elsewhere."""
+        outside = self.machine.files(self.folder) if self.folder.startswith("/tmp") else []
+        return {path.rstrip("/") for path in (*self.machine.files(), *outside)}
+
+    @cached_property
+    def is_write_target(self) -> bool:
+        """The missing file is one that the command writes, so what is absent is its folder."""
+        name = Thing("file", basename(self.lacks("file")))
+        effects = effects_of(self.step, self.command)
+        return bool(self.command.shell) and name in effects.gives and name not in effects.needs
+
+    def absolute(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self.folder, re.sub(r"^~(?=/|$)", HOME, path)))
+
+    @cached_property
+    def absent_part(self) -> str:
+        """The first part of the missing file's path that is not there, as an absolute path."""
+        path = self.absolute(self.lacks("file"))
+        present = self.files | {self.folder, HOME, "/tmp", "/"}
+        while posixpath.dirname(path) not in present and path.strip("/"):
+            path = posixpath.dirname(path)
+        return path
+
+    @cached_property
+    def neighbours(self) -> list[str]:
+        """What there is beside the absent part."""
+        folder = posixpath.dirname(self.absent_part)
+        return [basename(path) for path in self.files if posixpath.dirname(path) == folder]
+
+    @cached_property
+    def git_refs(self) -> list[str]:
+        code, refs = self.machine.exec(["git", "-C", self.folder, "for-each-ref", "--format=%(refname:short)"])
+        return [] if code else refs.decode(errors="replace").split()
+
+    @property
+    def line_of_last_move(self) -> int:
+        moves = (event.line for event in reversed(self.history.events) if event.folder != self.folder)
+        return next(moves, self.command.line)
+
+    @property
+    def is_shut_out(self) -> bool:
+        """Refused while standing in a folder of the system's."""
+        return not self.folder.startswith((HOME, "/tmp")) and bool(self.sign("denied")) and "sudo" not in self.bare
+
+    def is_installed(self, package: str) -> bool:
+        return normalised(package) in self.machine.backend.installed | self.machine.backend.project
+
+    def has_program(self, name: str) -> bool:
+        return not self.machine.exec(["bash", "-c", 'command -v "$0"', name])[0]
+
+    def version_of(self, program: str) -> tuple[int, ...]:
+        found = re.search(rb"(\d+)\.(\d+)", self.machine.exec([program, "--version"], seconds=10)[1][:200])
+        return tuple(map(int, found.groups())) if found else ()
+
+
+def short(path: str) -> str:
+    return "~" + path.removeprefix(HOME) if path.startswith(HOME) else path
