@@ -24,11 +24,6 @@ SHIMS = f"{protocol.ADDED}/bin"
 TREE = "tree"
 # The hard limit counts memory that is only reserved, half a gigabyte for each thread of Node.js. Use is watched apart.
 RESERVABLE = 4
-NAME_FILES = {
-    "/etc/hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
-    "/etc/hostname": f"{HOSTNAME}\n",
-    "/etc/resolv.conf": "nameserver 127.0.0.1\n",
-}
 ISOLATION = ("--unshare-all", "--unshare-user", "--die-with-parent", "--as-pid-1", "--hostname", HOSTNAME)
 LEARNER = ("--uid", str(UID), "--gid", str(UID), "--cap-drop", "ALL", "--chdir", HOME)
 

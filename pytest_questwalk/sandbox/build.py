@@ -79,7 +79,7 @@ def _exported(engine: Engine, tag: str) -> Iterator[Path]:
             try:
                 file.writelines(engine.api.export(container))
             finally:
-                engine.api.remove_container(container, force=True)
+                engine.remove(container)
         yield archive
 
 

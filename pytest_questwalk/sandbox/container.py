@@ -12,7 +12,7 @@ from pathlib import Path
 
 from docker.errors import DockerException
 
-from pytest_questwalk.sandbox import protocol
+from pytest_questwalk.sandbox import nobody, protocol
 from pytest_questwalk.sandbox.engine import Engine, engine_faults, read_frame
 from pytest_questwalk.sandbox.inside.mux import CHUNK, DATA, HEADER
 from pytest_questwalk.sandbox.protocol import HOME
@@ -26,13 +26,16 @@ RUN_KEEPER = f"import os; exec(os.environ['{KEEPER_VARIABLE}'])"
 ENTRY_POINT = ("python3", "-ISc", RUN_KEEPER)
 END_OF_HELPER = HEADER.pack(DATA, 0, CHUNK + 1)  # too large a frame ends the helper's channel
 
-# The engine's terminal lasts as long as the program that it started. This one is another user's, so no page can end it,
-# and it gives the terminal up for each page's shell to take.
-HOLD_TERMINAL = """import fcntl, os, signal, termios
+# The engine's terminal lasts as long as the program that it started. This one gives the terminal up for each page's
+# shell to take, and becomes nobody, so no page can end it. First it replaces what an engine copies from the host.
+HOLD_TERMINAL = f"""import fcntl, os, signal, termios
+for path, text in {protocol.NAME_FILES!a}.items():
+    with open(path, "w") as file: file.write(text)
 os.write(os.open("/proc/self/comm", os.O_WRONLY), b"getty")
 signal.signal(signal.SIGHUP, signal.SIG_IGN)
 fcntl.ioctl(0, termios.TIOCNOTTY)
 os.fchmod(0, 0o666)
+os.setuid({nobody.ID})
 print("held")
 while True: signal.pause()"""
 LAUNCHER = (
@@ -49,13 +52,13 @@ def keeper_program(word: bytes, doors: Sequence[str], writable: Sequence[str]) -
 
 class Container:
     def __init__(self, engine: Engine, identity: str, word: bytes) -> None:
-        self._api, self._id, self.word = engine.api, identity, word
+        self._engine, self._api, self._id, self.word = engine, engine.api, identity, word
         self.spoiled = False
         self.control = engine.stream(f"/containers/{identity}/attach?stdin=1&stdout=1&stderr=1&stream=1")
         self._frames = self.control.makefile("rb")
         self._api.start(identity)
         holder = ["python3", "-ISc", HOLD_TERMINAL]
-        started = self._api.exec_create(identity, holder, stdin=True, tty=True, user="65534:65534", workdir="/")
+        started = self._api.exec_create(identity, holder, stdin=True, tty=True, user=f"0:{nobody.ID}", workdir="/")
         self.terminal = engine.stream(f"/exec/{started['Id']}/start", {"Tty": True})
         if not (self._await_on_terminal(b"held", START_SECONDS) and self.await_empty()):
             self.let_go()
@@ -96,8 +99,7 @@ class Container:
 
     def remove(self) -> None:
         self.kill()
-        with contextlib.suppress(*ENGINE_FAULTS):
-            self._api.wait(self._id, condition="removed", timeout=30)
+        self._engine.remove(self._id)
         self.let_go()
 
     def let_go(self) -> None:

@@ -5,15 +5,13 @@ import os
 import time
 import weakref
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import docker
 from docker.models.images import Image
-from docker.types import LogConfig, Ulimit
+from docker.types import HostConfig, LogConfig
 
 from pytest_questwalk.sandbox import protocol
 from pytest_questwalk.sandbox.container import (
-    ENGINE_FAULTS,
     ENTRY_POINT,
     KEEPER_VARIABLE,
     Container,
@@ -98,23 +96,19 @@ class Docker(Backend):
         try:
             return Container(self._engine, created["Id"], word)
         except BaseException:
-            _remove(self._api, created["Id"])
+            self._engine.remove(created["Id"])
             raise
 
-    def _host_config(self, limits: Limits) -> Any:
+    def _host_config(self, limits: Limits) -> HostConfig:
+        owner = "U" if self._engine.is_podman else f"uid={UID},gid={UID}"
         size = f"exec,size={limits.disk_mib}m"
-        return self._api.create_host_config(
+        return self._engine.host_config(
             auto_remove=True,
-            network_mode="none",
-            dns=["127.0.0.1"],
-            dns_search=["."],
-            extra_hosts={HOSTNAME: "127.0.0.1"},
             cap_drop=["MKNOD", "NET_RAW"],
             mem_limit=f"{limits.memory_mib}m",
             memswap_limit=f"{limits.memory_mib}m",
             pids_limit=limits.processes,
-            ulimits=[Ulimit(name="core", soft=0, hard=0)],
-            tmpfs={HOME: f"{size},uid={UID},gid={UID},mode=0755", "/tmp": f"{size},mode=1777"},
+            tmpfs={HOME: f"{size},{owner},mode=0755", "/tmp": f"{size},mode=1777"},
             log_config=LogConfig(type="none"),
         )
 
@@ -122,12 +116,7 @@ class Docker(Backend):
         """A run killed between creating and starting a container is the one case that the engine cannot see."""
         for container in self._api.containers(all=True, filters={"label": LABEL, "status": "created"}):
             if container["Created"] < time.time() - ABANDONED_SECONDS:
-                _remove(self._api, container["Id"])
-
-
-def _remove(api: docker.APIClient, identity: str) -> None:
-    with contextlib.suppress(*ENGINE_FAULTS):
-        api.remove_container(identity, force=True)
+                self._engine.remove(container["Id"])
 
 
 def _let_go(idle: dict[Limits, list[Container]]) -> None:

@@ -40,4 +40,4 @@ def _commit(engine: Engine, image: str, layer: Layer, tag: str) -> str:
             labels = {"Labels": {ENTRY_LABEL: str(layer.folder)}}
             return str(engine.api.commit(container["Id"], REPOSITORY, tag, conf=labels)["Id"])
         finally:
-            engine.api.remove_container(container["Id"], force=True)
+            engine.remove(container["Id"])

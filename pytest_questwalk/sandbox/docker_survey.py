@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pytest_questwalk.sandbox import cache
 from pytest_questwalk.sandbox.container import EMPTIED
-from pytest_questwalk.sandbox.engine import Engine
+from pytest_questwalk.sandbox.engine import Engine, engine_faults
 from pytest_questwalk.sandbox.protocol import UID
 
 FOUND = "found"
@@ -25,7 +25,9 @@ def ways_to_change(engine: Engine, image: str) -> tuple[list[str], list[str]]:
     """The programs that give another user's rights, and what the learner can write to."""
 
     def search(entry: Path) -> None:
-        (entry / FOUND).write_bytes(engine.run(image, SEARCH.split(), user=f"{UID}:{UID}"))
+        with engine_faults("Docker could not start a container"):
+            found = engine.run(image, SEARCH.split(), user=f"{UID}:{UID}")
+        (entry / FOUND).write_bytes(found)
 
     entry = cache.obtain(f"survey-{cache.key_of(image, SEARCH)}", f"of the Docker image {image[:19]}", search)
     found = os.fsdecode((entry / FOUND).read_bytes()).split("\0")

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import socket
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
 import msgspec
@@ -13,8 +15,10 @@ lazy import docker
 lazy from docker.context import ContextAPI
 lazy from docker.errors import DockerException, NotFound
 lazy from docker.models.images import Image
+lazy from docker.types import HostConfig, Ulimit
 
 from pytest_questwalk.sandbox.protocol import SandboxError
+lazy from pytest_questwalk.sandbox import podman
 
 LABEL = "pytest-questwalk"
 NO_ENGINE = "no Docker engine answers"
@@ -75,8 +79,20 @@ class Engine:
             self._client = docker.DockerClient(address, max_pool_size=64)
             self.api = self._client.api
             about = self.api.version()
-        podman = any("podman" in part["Name"].lower() for part in about.get("Components") or ())
-        self.version = f"{'podman' if podman else 'Docker'} {about['Version']}"
+        self.is_podman = any("podman" in part["Name"].lower() for part in about.get("Components") or ())
+        self.version = f"{'podman' if self.is_podman else 'Docker'} {about['Version']}"
+
+    def host_config(self, **options: Any) -> HostConfig:
+        """For every container that runs anything: no network, no keyrings and no core files."""
+        limits = [Ulimit(name="core", soft=0, hard=0)]
+        if self.is_podman:
+            limits += podman.ulimits()
+            options["security_opt"] = self._podman_security
+        return self.api.create_host_config(network_mode="none", ulimits=limits, **options)
+
+    @cached_property
+    def _podman_security(self) -> list[str]:
+        return podman.security_options(self.api)
 
     def image(self, name: str) -> Image | None:
         with engine_faults("the Docker engine does not answer"):
@@ -88,6 +104,11 @@ class Engine:
     def image_id(self, name: str) -> str | None:
         return image.id if (image := self.image(name)) else None
 
+    def remove(self, container: str) -> None:
+        """It may be gone or going already."""
+        with contextlib.suppress(DockerException, OSError):
+            self.api.remove_container(container, force=True)
+
     def run(self, image: str, argv: list[str], user: str) -> bytes:
         """What a program prints in a container of its own, with no network. Nothing if it fails."""
         container = self.api.create_container(
@@ -95,7 +116,7 @@ class Engine:
             entrypoint=argv,
             user=user,
             labels=[LABEL],
-            host_config=self.api.create_host_config(network_mode="none"),
+            host_config=self.host_config(),
             use_config_proxy=False,
         )["Id"]
         try:
@@ -107,7 +128,7 @@ class Engine:
                 said = b"".join(data for _, data in iter(lambda: read_frame(frames), (0, b"")))
             return b"" if self.api.wait(container)["StatusCode"] else said
         finally:
-            self.api.remove_container(container, force=True)
+            self.remove(container)
 
     def stream(self, path: str, body: object = None) -> socket.socket:
         """A request whose connection becomes a two-way stream. The library has no public way to hand one over."""
@@ -127,6 +148,8 @@ class Engine:
         while not head.endswith(b"\r\n\r\n") and (byte := connection.recv(1)):  # the stream follows at once
             head += byte
         if head.split()[1:2] not in ([b"101"], [b"200"]):
-            connection.close()
-            raise ConnectionError(head.partition(b"\r")[0].decode(errors="replace") or "the engine hung up")
+            with connection:
+                size = re.search(rb"(?i)content-length: (\d+)", head)
+                said = connection.recv(int(size[1]), socket.MSG_WAITALL) if size else head.partition(b"\r")[0]
+            raise ConnectionError(said.decode(errors="replace").strip() or "the engine hung up")
         return connection

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from pytest_questwalk.sandbox import nobody, protocol
-from pytest_questwalk.sandbox.bubblewrap import NAME_FILES, SHIMS, TREE, Bubblewrap, Layout
+from pytest_questwalk.sandbox.bubblewrap import SHIMS, TREE, Bubblewrap, Layout
 from pytest_questwalk.sandbox.host_runtimes import find_runtimes
-from pytest_questwalk.sandbox.protocol import ADDED, HOME, SYSTEM_PATH, UID, USER, Layer, SandboxError
+from pytest_questwalk.sandbox.protocol import ADDED, HOME, NAME_FILES, SYSTEM_PATH, UID, USER, Layer, SandboxError
 from pytest_questwalk.settings import Limits
 
 SUDO = f"""#!/bin/sh

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from pytest_questwalk.sandbox import cache, protocol, seccomp
-from pytest_questwalk.sandbox.bubblewrap import NAME_FILES, TREE, Bubblewrap, Layout
-from pytest_questwalk.sandbox.protocol import HOME, IMAGE_PATH
+from pytest_questwalk.sandbox.bubblewrap import TREE, Bubblewrap, Layout
+from pytest_questwalk.sandbox.protocol import HOME, IMAGE_PATH, NAME_FILES
 from pytest_questwalk.settings import Limits
 lazy from pytest_questwalk.sandbox.trees import hand_over
 

@@ -19,6 +19,11 @@ UID = 1000
 HOME = f"/home/{USER}"
 HOME_FOLDERS = tuple(f"{HOME}/{name}" for name in ("Desktop", "Documents", "Downloads"))
 HOSTNAME = "quest"
+NAME_FILES = {
+    "/etc/hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
+    "/etc/hostname": f"{HOSTNAME}\n",
+    "/etc/resolv.conf": "nameserver 127.0.0.1\n",
+}
 ROWS, COLUMNS = 40, 120
 SHELL = ("bash", "--norc", "--noediting", "-i")
 NOT_PROXIED = f"localhost,127.0.0.1,0.0.0.0,::1,{HOSTNAME}"

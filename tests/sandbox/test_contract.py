@@ -51,6 +51,10 @@ def test_nothing_of_the_host_is_seen_or_changed(machine, tmp_path):
     assert "private" not in said(machine, f"env; cat /proc/1/environ {tmp_path}/note")
     assert machine.run(f"test -e {Path(__file__)}").exit_code == 1
     assert said(machine, "hostname") == "quest"
+    assert (
+        said(machine, "cat /etc/hosts /etc/resolv.conf | cut -d ' ' -f 2- | xargs")
+        == "localhost quest localhost 127.0.0.1"
+    )
     assert "pytest" not in said(machine, "cat /proc/[0-9]*/cmdline")
     outside = Path("/tmp", uuid.uuid4().hex)
     assert machine.run(f"touch {outside}").exit_code == 0
