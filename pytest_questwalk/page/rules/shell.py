@@ -10,6 +10,7 @@ from pytest_questwalk.page.rules import commands
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS, PLAIN_LABELS, is_shell
 
+OTHER_CODE = pattern(r"\w\(| = |^\S++ ?:|[:{]$|^(?:return|export (?:default|const|function|class))\b")
 GIVES = pattern(r"\w=|\S >")
 WITH_AN_OPTION = pattern(r"[a-z][\w-]++(?: [\w./'\"-]++){0,4}? --?[a-zA-Z]")
 
@@ -47,7 +48,7 @@ def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:
     if not command.shell or not command.shell.programs:
         return False
     program = command.shell.programs[0]
-    is_code = command.text.partition(" ")[2].startswith(("= ", ":")) or command.text.startswith(f"{program}(")
+    is_code = OTHER_CODE.search(command.shell.bare)
     is_known = program in KNOWN_TOOLS or program in run_before or program.startswith("./")
     return bool(is_known or WITH_AN_OPTION.match(command.shell.bare)) and not is_code
 
