@@ -25,6 +25,8 @@ PREDECLARED = words(
     """_ append cap clear close complex copy delete imag len make max min new panic print println real recover any
     bool byte error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64"""
 )
+PACKAGES = words("bytes context errors flag fs hash json list log path rand sort strings template time url user")
+"""Standard packages whose names are also given to variables."""
 SINGLE_QUOTED = re.compile(r"""(?<![\w'])'([^'"\\\n]{2,200})'""")
 
 READER = TreeReader(
@@ -45,7 +47,7 @@ READER = TreeReader(
 
 def read(sources: Sequence[Source]) -> list[list[Fault]]:
     roots = [parse("go", source.text) for source in sources]
-    shared = PREDECLARED.union(*map(_package_names, roots))
+    shared = PREDECLARED.union(PACKAGES, *map(_package_names, roots))
     local = [{name for function in _functions(root) for name in _declared(function)} - shared for root in roots]
     anywhere = set[str]().union(*local)
     return [

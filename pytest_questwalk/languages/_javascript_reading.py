@@ -8,7 +8,7 @@ from tree_sitter import Node
 from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, bound_anywhere, declared, free_names
 from pytest_questwalk.languages._misspelling import misspelt
-from pytest_questwalk.languages._tree import descend, inside, parse, statements, text
+from pytest_questwalk.languages._tree import descend, inside, parse, statements
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
 from pytest_questwalk.languages.base import Fault, Source, words
 
@@ -46,7 +46,7 @@ def read(language: str, sources: Sequence[Source]) -> list[list[Fault]]:
         if root.has_error:
             faults.append(READER.faults(source))
             continue
-        found = [*_awaits_outside_async(root), *_constants_assigned(root)]
+        found = list(_awaits_outside_async(root))
         code = READER.grammar.masked(source.text)
         if unbound := free_names(root) - GLOBALS - shared:
             found += misspelt("javascript-misspelt-name", code, unbound - here, here, page)
@@ -72,17 +72,3 @@ def _awaits_outside_async(root: Node) -> Iterator[Fault]:
         if waiting := next((node for node in inside(function, FUNCTIONS) if node.type == "await_expression"), None):
             message = "await stands in a function that is not async"
             yield Fault(waiting.start_point.row + 1, "javascript-await", message)
-
-
-def _constants_assigned(root: Node) -> Iterator[Fault]:
-    """Not where a comment remarks on it: pages show this error on purpose."""
-    remarked = {node.start_point.row for node in descend(root) if node.type == "comment"}
-    for block in (node for node in descend(root) if node.type in ("program", "statement_block")):
-        constants = set[str]()
-        for statement in statements(block):
-            row, first = statement.start_point.row, statement.children[0] if statement.children else statement
-            if first.type == "const":
-                constants.update(declared(statement))
-            name = text(first.child_by_field_name("left")) if "assignment" in first.type else ""
-            if name in constants and not remarked & {row - 1, row, row + 1}:
-                yield Fault(row + 1, "javascript-constant", f"{name} is a const, and is assigned again")

@@ -107,8 +107,8 @@ def _leaves_out(row: Row, rows: list[Row]) -> bool:
 def _is_slip(message: str, row: Row, rows: list[Row]) -> bool:
     """Rather than a fragment, output or prose."""
     code = "\n".join(each.code for each in rows[: row.number])
-    if "here-document" in message:
-        return row.is_command and row.number < len(rows) - 1
+    if ending := re.search(r"here-document .*wanted `(.*)'", message):
+        return any(ending[1] == each.text.strip(" \t})") for each in rows[row.number :])
     if wanted := re.search(r"looking for matching `(.)'", message):
         is_prose = wanted[1] == "'" and re.search(r"[a-z]'(?:s|t|ll|re|ve|d|m)\b", code, re.IGNORECASE)
         opens_only = re.search(r"""[\s=$]["'({]\s*$""", row.text) and row is rows[-1]

@@ -39,7 +39,6 @@ class JavaScript(LiveLanguage):
         ReadingRule(
             "javascript-await", "await in a function that is not async.", "function load() { await fetch(url) }"
         ),
-        ReadingRule("javascript-constant", "A const is assigned again.", "const n = 1\nn = 2"),
         ReadingRule(
             "javascript-misspelt-name",
             "A name that the page never binds is nearly one that it does.",

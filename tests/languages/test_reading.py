@@ -98,7 +98,6 @@ QUIET = [
     ("js", "f(a[, b])"),
     ("js", "const a = {\n  b: 1\n  ...\n  c: 2\n}"),
     ("js", "const n: number = <A b={1} />"),
-    ("js", "const n = 1\nn = 2 // TypeError"),
     ("go", "func f() (n int) {\n\treturn\n}"),
     ("go", 'Name string `json:"name"`'),
     ("rust", "# fn main() {\nlet s: &'static str = f('a');\n# }"),

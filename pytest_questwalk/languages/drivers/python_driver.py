@@ -61,7 +61,7 @@ class Surroundings:
             self.own_modules = {}
         # Files may have come since. importlib.invalidate_caches() would import more than all the rest of a start.
         for place, finder in list(sys.path_importer_cache.items()):
-            if hasattr(finder, "invalidate_caches") and os.path.isabs(place):
+            if finder and hasattr(finder, "invalidate_caches") and os.path.isabs(place):
                 finder.invalidate_caches()
             else:
                 del sys.path_importer_cache[place]

@@ -1,0 +1,23 @@
+"""Running and reading, through the real command."""
+
+from tests.support import needs
+
+PAGES = {
+    "python.md": (["python\nn = 2", "python\nprint(n)  # 2\nprint(n.lenght)"], 7),
+    "node.md": (["ts\nconst n: number = 2", "js\nconsole.log(n) // 2\nn.toFix()"], 7),
+    "ruby.md": (["ruby\nn = 2", "ruby\nputs n\nn.lenght"], 7),
+    "sql.md": (["console\n$ sqlite3 a.db\nsqlite> create table a(x);\nsqlite> select y from a;"], 4),
+    "c.md": (["c\n#include <stdio.h>\nint main(void) {\n  puts(word);\n}"], 4),
+    "blocked.md": (["bash\ncurl https://api.example/a \\\n  -H 'A: b'\n  -d c"], 3),
+    "go.md": (["go\nn : = 1"], 2),
+}
+
+
+def test_a_fault_in_each_language_is_blamed_on_its_line(project):
+    for program in ("node", "ruby", "sqlite3", "cc"):
+        needs.program(program)
+    for name, (blocks, _) in PAGES.items():
+        project.write(name, "".join(f"```{block}\n```\n\n" for block in blocks).encode())
+    quests = project.walk(".").quests
+    blamed = {name: [step["line"] for step in quests[name]["steps"] if step["status"] == "failed"] for name in PAGES}
+    assert blamed == {name: [line] for name, (_, line) in PAGES.items()}
