@@ -8,7 +8,7 @@ lazy from tree_sitter import Node
 
 from pytest_questwalk.languages._javascript_signs import SIGNS
 from pytest_questwalk.languages._live import LiveLanguage
-from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, ReadingRule, SignPattern, Source, words
+from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, Launch, ReadingRule, SignPattern, Source, words
 lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _javascript_reading, _remarks, _tree
 
 IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
@@ -79,6 +79,10 @@ class JavaScript(LiveLanguage):
 
     def is_sketch(self, code: str) -> bool:
         return _remarks.leaves_out(code, "//") or bool(re.search(r"^declare ", code, re.MULTILINE))
+
+    def launch(self, cell: Cell) -> Launch:
+        """Once node:test has reported, it ignores every further test, so each example needs a process of its own."""
+        return super().launch(cell._replace(alone=cell.alone or "node:test" in cell.code))
 
     def message(self, cell: Cell) -> dict[str, object]:
         cell = cell._replace(code=_parted(cell.code))

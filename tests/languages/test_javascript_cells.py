@@ -78,3 +78,12 @@ const p: P = { n: 1 } satisfies P"""
 @pytest.mark.parametrize("code", ["{ a: 1, b: 2 }", "name: 'x'", "return 1", "<A />", "f(...)", "this.x = 1", "// no"])
 def test_a_slice_is_not_tried(code):
     assert not languages.by_label("js").can_try(code)
+
+
+def test_every_example_with_node_test_really_runs(js):
+    code = "import test from 'node:test'\ntest('one', () => {{ {} }})"
+    assert [js(code.format(body)).status for body in ("", "throw 1")] == [0, 1]
+
+
+def test_a_line_that_starts_with_a_bracket_is_an_example_of_its_own(js):
+    assert js("Number('1') // 1\n[2].length // 1", shown=frozenset({10, 11})).output == "1\n1\n"

@@ -83,3 +83,11 @@ def test_a_lost_interpreter_is_told(python):
     python("import os")
     assert python("os._exit(4)").status == 4
     assert python("1").anew
+
+
+def test_a_cell_ends_with_its_threads_and_sets_up_logging_afresh(python):
+    code = """
+import logging, threading, time
+logging.basicConfig(format="{} %(message)s")
+threading.Thread(target=lambda: (time.sleep(0.02), logging.warning("late"))).start()"""
+    assert [python(code.format(word)).output for word in "ab"] == ["a late\n", "b late\n"]

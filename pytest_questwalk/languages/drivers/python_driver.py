@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 PAGE = "<page>"
 FOLDER = os.path.dirname(__file__)
 SIGSTOP = 19
+THREAD_SECONDS = 5
 COROUTINE = 0x80
 FUTURES = __future__.annotations.compiler_flag
 DESCRIBE = "import site, sys; print((sys.version_info[:2], sys.executable, sys.prefix, sys.path, site.PREFIXES))"
@@ -118,6 +119,8 @@ class Interpreter:
             self._prepare(cell)
             for statement in self._parse(cell):
                 self._run_statement(statement, cell)
+            if "Thread" in cell["code"] and not cell["session"]:
+                await_threads()
         except SystemExit as stop:
             if stop.code is None or isinstance(stop.code, int):
                 return (stop.code or 0) % 256
@@ -140,6 +143,8 @@ class Interpreter:
             self.names.setdefault("__file__", os.path.abspath("main.py"))
         if "display(" in code:
             self.names.setdefault("display", sys.displayhook)
+        if "basicConfig(" in code and "logging" in sys.modules:  # it does nothing once there is a handler
+            sys.modules["logging"].root.handlers.clear()
         if "multiprocessing" in code or "ProcessPool" in code:
             # A spawned worker would look for the cell's functions in a file. The page may still choose a method.
             from multiprocessing import context
@@ -177,6 +182,17 @@ class Interpreter:
 
             self.loop = self.loop or asyncio.new_event_loop()
             self.loop.run_until_complete(result)
+
+
+def await_threads() -> None:
+    """As the end of a script does, but not for ever: a later cell may be meant to stop them."""
+    import threading
+    import time
+
+    deadline = time.monotonic() + THREAD_SECONDS
+    for thread in threading.enumerate():
+        if not thread.daemon and not thread.name.startswith(("MainThread", "ThreadPoolExecutor", "asyncio")):
+            thread.join(max(deadline - time.monotonic(), 0))
 
 
 def report(error: BaseException) -> None:
