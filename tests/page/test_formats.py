@@ -65,6 +65,7 @@ def test_the_blocks_are_those_that_docutils_renders():
         ("a.rst", "Then::\n\n   total = add(1)\n", "run example"),
         ("a.rst", "Then::\n\n   return env.get(name=...)\n", "none listing"),
         ("a.rst", "Then::\n\n   for a in b:\n       f(a)\n", "run example"),
+        ("a.rst", ".. plot::\n\n   draw(1)\n\n.. aside::\n\n   Words (in brackets).\n", "run example"),
         ("a.rst", ".. highlight:: bash\n\nThen::\n\n   mytool a\n", "run shell"),
         ("a.rst", "Save this as :file:`a.txt`::\n\n   hi\n", "save a.txt named-in-sentence whole"),
         ("a.rst", ".. code-block:: python\n   :caption: ``a.py``\n\n   x = 1\n", "run a.py titled-file merges"),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pytest_questwalk import languages
 from pytest_questwalk.page.document import Box, Code, Flag, Include, Role
 from pytest_questwalk.page.formats import includes
 from pytest_questwalk.page.patterns import pattern
@@ -101,7 +102,16 @@ def directive(name: str, argument: str, rows: list[str], line: int, last: int) -
         start += 1
     while start < len(rows) and not rows[start].strip():
         start += 1
-    return Directive(name.lower(), argument.strip(), options, rows[start:], line, line + 1 + start, last)
+    found = Directive(name.lower(), argument.strip(), options, rows[start:], line, line + 1 + start, last)
+    return found._replace(name="code", argument="python") if _is_extensions_code(found) else found
+
+
+def _is_extensions_code(found: Directive) -> bool:
+    """Extensions such as matplotlib's `plot` have directives of their own for Python, which no sentence parses as."""
+    if found.argument or found.name in ADMONITIONS | TABS or not holds_text(found.name):
+        return False
+    text, python = "\n".join(found.body), languages.by_label("python")
+    return "(" in text and python is not None and python.can_try(text)
 
 
 def holds_text(name: str) -> bool:
