@@ -10,6 +10,7 @@ def indexes(monkeypatch, tmp_path):
         indexes.add_wheel("tiny", "1.0", "print('from pip')", "Requires-Dist: helper\n")
         indexes.add_wheel("helper", "1.0")
         indexes.add_tarball("@acme/tiny", "1.0.0", "console.log('from npm')")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
         for name, value in (indexes.variables | {"QUESTWALK_CACHE": str(tmp_path / "cache")}).items():
             monkeypatch.setenv(name, value)
         yield indexes

@@ -9,12 +9,17 @@ import pytest
 
 from pytest_questwalk.sandbox.packages.clients import GATEWAY
 from pytest_questwalk.sandbox.packages.downloads import basic
+from tests.support import needs
 from tests.support.indexes import Indexes, wheel
 from tests.support.machines import said, start_machine
 
 BWRAP = {"sandbox": "bwrap", "env": {}}
 PIP = "python3 -m pip install --no-compile --target lib"
 NPM = "npm install"
+
+
+def docker():
+    return {"sandbox": "docker", "env": {"DOCKER_HOST": needs.docker_engine()}}
 
 
 def status_of(machine, path, options=""):
@@ -128,6 +133,29 @@ def test_the_hosts_proxy_is_used(indexes, monkeypatch):
     monkeypatch.setenv("PIP_PROXY", indexes.url)
     with start_machine(BWRAP, packages=True) as machine:
         assert status_of(machine, "python/simple/tiny/") == 200
+
+
+def test_uv(indexes):
+    with start_machine(docker(), packages=True) as machine:
+        assert said(machine, "uv venv -q && uv pip install -q tiny && .venv/bin/python -m tiny") == "from pip"
+        assert machine.run("uv pip install tiny==9").unknown_packages == ["tiny==9"]
+
+
+@pytest.mark.skipif(not shutil.which("apt-config"), reason="needs apt")
+def test_apt_reaches_the_images_archives_through_the_hosts_proxy_and_no_others(project, indexes, monkeypatch):
+    settings = f'Dir::Etc::Parts "/dev/null"; Dir::Etc::Main "/dev/null"; Acquire::http::Proxy "{indexes.url}";'
+    monkeypatch.setenv("APT_CONFIG", str(project.write("apt.conf", settings)))
+    assert indexes.url in project.run("apt-config", "dump").stdout
+    download = "/usr/lib/apt/apt-helper -o Acquire::Retries=0 download-file {} got"
+    with start_machine(docker(), packages=True) as machine:
+        address = said(machine, "apt-get --print-uris update").split("'")[1]
+        indexes.files[address] = b"release"
+        said(machine, download.format(address))
+        assert machine.read("got") == b"release"
+        assert machine.run("rm got; " + download.format("http://other.example/dists/x")).refused == ["other.example"]
+    with start_machine(docker()) as machine:
+        assert machine.run("sudo apt-get install -y sl").wanted_packages
+    assert len(indexes.requests) == 1
 
 
 @pytest.mark.skipif(not shutil.which("gem", path=os.defpath), reason="needs Ruby")

@@ -14,6 +14,7 @@ from pytest_questwalk.sandbox.packages.index import Access, Index, ShutError
 from pytest_questwalk.sandbox.packages.mirrors import AptIndex, GemIndex, GoIndex
 from pytest_questwalk.sandbox.packages.npm import NpmIndex
 from pytest_questwalk.sandbox.packages.python import PythonIndex
+from pytest_questwalk.sandbox.protocol import SandboxError
 from pytest_questwalk.sandbox.replies import answer, answer_with
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.sandbox.traffic import Traffic, among
@@ -50,7 +51,7 @@ class Gateway:
         except ShutError:
             self._traffic.latest.wanted_packages = True
             answer(client, 403, "the sandbox may not download packages; allow it with --walk-packages")
-        except OutageError as error:
+        except (OutageError, SandboxError) as error:
             self._traffic.latest.outage = str(error)
             answer(client, 502, str(error))
         return True
