@@ -24,6 +24,8 @@ NEVER_VALID = re.compile(
 )
 MAX_PYTHON_2_FAULTS = 2
 """A page that is written for Python 2 has one fault, however many blocks show it."""
+CUT_SHORT = re.compile(r"never closed|indent|triple-quoted|EOF|'except' or")
+"""An entry whose further lines have no prompt, and so were taken for its output."""
 FOREIGN = {"true": "True", "false": "False", "Print": "print"}
 GIVEN_BY_TOOLS = words("display get_ipython profile reveal_type _ c")
 
@@ -76,7 +78,8 @@ def _unparsed(source: Source, code: str, error: SyntaxError) -> list[Fault]:
         return [slip]
     sketch = STAND_IN.search(masked) or leaves_out(code, "#")
     plain = source.whole or _is_misindented(error, rows, row) or _is_misquoted(error, masked.split("\n")[row - 1])
-    if plain and not sketch and error.lineno and not _lacks_only_a_body(error, rows, row):
+    is_entry = source.typed and not CUT_SHORT.search(error.msg) and not re.match(r"else|elif|except|finally|@", code)
+    if (plain or is_entry) and not sketch and error.lineno and not _lacks_only_a_body(error, rows, row):
         return [Fault(row, "python-syntax", f"{type(error).__name__}: {error.msg}")]
     return []
 

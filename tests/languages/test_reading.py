@@ -150,6 +150,11 @@ def test_a_whole_file_is_held_to_more(ask, path, text, is_faulty):
     assert bool(faults) == is_faulty
 
 
+def test_an_entry_at_a_prompt_is_no_fragment(ask):
+    assert read(ask, "python", "for n in range(5)", typed=True)
+    assert not read(ask, "python", "for n in range(5):", typed=True)
+
+
 def test_a_name_may_come_from_another_block(ask):
     sources = [Source("total = 1\nprint(totl)"), Source("totl = 2")]
     assert languages.by_label("python").read(sources, ask) == [[], []]

@@ -6,7 +6,7 @@ PAGES = {
     "python.md": (["python\nn = 2", "python\nprint(n)  # 2\nprint(n.lenght)"], 7),
     "node.md": (["ts\nconst n: number = 2", "js\nconsole.log(n) // 2\nn.toFix()"], 7),
     "ruby.md": (["ruby\nn = 2", "ruby\nputs n\nn.lenght"], 7),
-    "sql.md": (["sql\ncreate table a(x);\nselect y from a;"], 3),
+    "sql.md": (["sqlite\ncreate table a(x);\nselect y from a;"], 3),
     "c.md": (["c\n#include <stdio.h>\nint main(void) {\n  puts(word);\n}"], 4),
     "blocked.md": (["bash\ncurl https://api.example/a \\\n  -H 'A: b'\n  -d c"], 3),
     "go.md": (["go\nn : = 1"], 2),
