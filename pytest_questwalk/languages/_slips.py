@@ -14,7 +14,7 @@ MAX_CHARACTERS = 600_000
 """How much text is parsed in search of one block's slip."""
 MAX_LINE = 400
 STAND_IN = re.compile(
-    r"\.\.\.(?![\w\[({])|(?<![.\w)\]])\.\.(?![.\w/=])|[…⋮]|(?<![\w>])<[A-Za-z][\w .,:/|*'-]{0,60}>|\[ ?,|_{3,}|\?{3}"
+    r"\.\.\.(?![\w\[({])|(?<![.\w)\]])\.\.(?![.\w/=])|[…⋮]|(?<![\w>])<[A-Za-z][\w .,:/|*+'-]{0,60}>|\[ ?,|_{3,}|\?{3}"
     r"|\{\{[^{}\n]{1,80}\}\}|\{%|<%"
 )
 """Elisions, placeholders, blanks to fill, optional parameters and templates."""
