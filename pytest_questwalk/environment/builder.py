@@ -14,8 +14,8 @@ from pytest_questwalk.environment import recipes
 from pytest_questwalk.environment.contents import SHELF
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox.machine import MAX_READ_BYTES, Machine
+from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import ADDED, LAYER_ARCHIVE, Backend
-from pytest_questwalk.sandbox.shell import Outcome
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.settings import Limits, Settings
 
