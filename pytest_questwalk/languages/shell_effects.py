@@ -33,6 +33,7 @@ GENERATING_VERBS = words(
 )
 READING_GIT = words("status log diff show help blame grep shortlog reflog ls-files describe --version")
 REWRITING_GIT = words("pull submodule checkout switch merge rebase reset restore revert stash cherry-pick")
+ASKS_FOR_HELP = words("-h --help --version")
 INSTALLERS = words("pip pip3 pipx uv poetry conda npm yarn pnpm gem bundle cargo go apt apt-get")
 INSTALLED_FILES = words("node_modules package.json package-lock.json yarn.lock Gemfile.lock vendor")
 OUTPUT_OPTIONS = words("-o -O --output -out --out")
@@ -100,7 +101,11 @@ def _gives(call: list[str]) -> set[Thing]:
     if folder := cloned_folder(call):
         return {ANY_FILE, REPOSITORY} if folder == "." else _files(folder)
     if program == "git":
-        state = set() if READING_GIT.intersection(call[1:2]) else {REPOSITORY, *(Thing("ref", name) for name in named)}
+        state = (
+            set()
+            if READING_GIT.intersection(call[1:2]) or ASKS_FOR_HELP.intersection(call)
+            else {REPOSITORY, *(Thing("ref", name) for name in named)}
+        )
         return state | ({ANY_FILE} if REWRITING_GIT.intersection(call[1:2]) else set())
     if program in ("source", "."):
         return {Thing("variable", "*")}
@@ -111,7 +116,7 @@ def _gives(call: list[str]) -> set[Thing]:
         return set().union(*(_files(word, folders=program == "mkdir") for word in named))
     if program in ("curl", "wget"):
         return set().union(*(_files(word.partition("?")[0], folders=False) for word in (*written, *named)))
-    return set() if program in ONLY_READ else _given_by_any_program(call, named)
+    return set() if program in ONLY_READ or ASKS_FOR_HELP.intersection(call) else _given_by_any_program(call, named)
 
 
 def _given_by_any_program(call: list[str], named: list[str]) -> set[Thing]:

@@ -120,6 +120,11 @@ class Attempt:
         return self.page.lines(self.step.lines[0] - LINES_ABOVE, self.step.lines[0] - 1)
 
     @property
+    def is_template(self) -> bool:
+        """A shell construct whose body is only a comment."""
+        return bool(re.search(r"(?:\{|\bthen|\bdo|\belse)\s*\n\s*#.*\n\s*(?:\}|fi|done|else|elif)", self.command.text))
+
+    @property
     def speaks_of_a_bug(self) -> bool:
         return bool(re.search(r"(?i)\b(?:bug(?:gy|s)?|mistakes?|incorrect(?:ly)?|faulty|broken)\b", self.lead))
 
@@ -142,7 +147,7 @@ class Attempt:
             return False
         if any(status not in (0, SIGPIPE_STATUS) for status in self.outcome.pipeline):
             return any(sign.kind != "http-error" and "BrokenPipe" not in self.said for sign in self.signs)
-        if self.scripts and self.promise and self.sign("no-file", "no-program") and not self.shows_its_error:
+        if self.promise and self.sign("no-file", "no-program") and not self.shows_its_error:
             return not SHOWS_FILES.intersection(self.programs)
         speakers = {"bash", *self.programs, *self.scripts}
         is_compound = len(self.calls) > 1 or (self.scripts and not SHOWS_FILES.intersection(self.programs))

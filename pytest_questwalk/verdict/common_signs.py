@@ -3,7 +3,8 @@
 from pytest_questwalk.languages.base import SignPattern as Sign
 
 QUOTED = r"""['"‘“`]([^'"’”`]+)['"’”`]"""
-ABSENT = r"(?:No such file|Not a directory|ENOENT|does not exist|[Cc]an(?:no|')t (?:open|find)|not found)"
+ABSENT = r"(?:No such file|Not a directory|ENOENT)"
+NOT_THERE = r"(?:does not exist|[Cc]an(?:no|')t (?:open|find)|not found)"
 WORD = r"(?<![^\s:])([^\s:]++)"
 
 COMMON_SIGNS = (
@@ -37,6 +38,8 @@ COMMON_SIGNS = (
         "b/a",
     ),
     Sign("no-file", rf"{QUOTED}[^']{{0,60}}{ABSENT}", "cp: cannot stat 'a.txt': No such file or directory", "a.txt"),
+    Sign("no-file", rf"(?i:file|path|directory|folder) {QUOTED} {NOT_THERE}", "Path 'out' does not exist", "out"),
+    Sign("no-file", rf"['\"‘`]([\w~-]*[./][\w./~-]+)['\"’`][^']{{0,40}}{NOT_THERE}", "'a.db' was not found", "a.db"),
     Sign("no-file", r"Could not open (?:file )?([^\s:]+): No such", "jq: Could not open a.json: No such", "a.json"),
     Sign(
         "no-file",

@@ -13,7 +13,7 @@ from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.verdict.plain_output import Style, plain
 
-GAP = re.compile(r"\[?(?:\.\.\.+|…)\]?|<[a-z][\w -]{0,40}>|\bx{3,}\b")
+GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
 ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*")
 LEFT_OUT = re.compile(
@@ -37,7 +37,8 @@ UNFORESEEABLE = re.compile(
     r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|keygen|\bfaker?\b"
     r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
     r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
-    r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|0)|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
+    r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)|\b(?:tput|stty)\b"
+    r"|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,
 )
 CLOCKED = re.compile(

@@ -88,7 +88,11 @@ class History:
     def forget_since(self, index: int) -> None:
         """What an exercise did is undone after it, but names stay bound."""
         for event in self.events[index:]:
-            kept = frozenset(thing for thing in event.effects.gives if thing.kind == "name" or event.is_absent)
+            kept = frozenset(
+                thing
+                for thing in event.effects.gives
+                if thing.kind == "name" or (event.is_absent and not event.hand_work)
+            )
             event.effects = Effects(event.effects.needs, kept - {ANY_FILE, REPOSITORY})
         if self.stranded and self.stranded.index >= index:
             self.stranded = None

@@ -24,7 +24,7 @@ OF_THE_MOMENT = re.compile(
 VARIES = "\ue000"
 TOKEN = re.compile(r"\w+|[^\w\s\ufe0f]")
 BRACES = re.compile(r"\{([^{}]*+)\}")
-LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{7,}+")
+LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{5,}+")
 PROGRESS = re.compile(r"\d%\||[█━]{3}|(?:\d|it|[bB])/s\b")
 QUOTES = str.maketrans('‘’“”`"', "''''''")
 MAX_LINE = 2000
@@ -50,7 +50,7 @@ def plain(line: str, style: Style) -> str:
         return VARIES
     text = " ".join(line[:MAX_LINE].lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
-    text = LONG_FRACTION.sub(lambda found: repr(round(float(found[0]), 6)), text)
+    text = LONG_FRACTION.sub(lambda found: repr(float(f"{float(found[0]):.6g}")), text)
     if style.value:
         text = re.sub(r"(?<=\d)\.0\b", "", text.replace("'", " "))
     if style.chatty:

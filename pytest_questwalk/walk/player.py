@@ -25,7 +25,7 @@ def play(walk: PageWalk, steps: Iterable[PlannedStep], observers: Sequence[Obser
         if planned.exercise != exercise:
             walk.session.end_exercise()
             exercise = planned.exercise
-        if exercise and planned.action in ("run", "save"):
+        if exercise and (planned.action in ("run", "save") or planned.hand_work):
             walk.session.begin_exercise()
         for work in planned.hand_work:
             events.note_hand_work(walk, work)

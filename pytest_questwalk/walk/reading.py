@@ -76,7 +76,7 @@ def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int) -> bool:
     if any(promise and re.search(r"(?i)(?:syntax|indentation|tab|name) ?error", promise.text) for promise in promises):
         return True
     is_announced = step.may_fail or any(command.may_fail for command in step.commands)
-    around = walk.survey.lines(step.lines[0] - 8, step.lines[0] - 1)
+    around = walk.survey.lines(min(step.exercise or step.lines[0], step.lines[0] - 8), step.lines[0] - 1)
     return (is_announced and "syntax" in around.lower()) or bool(step.exercise and SPEAKS_OF_AN_ERROR.search(around))
 
 

@@ -30,6 +30,7 @@ class StepRun:
         self._findings: list[Finding] = []
         self._ran: list[tuple[PlannedCommand, Outcome]] = []
         self._deadline = walk.elapsed() + walk.seconds_left
+        self._tried: list[Command] = []
         self._is_guessed = self._is_helped = False
         self.commands: list[Command] = []
 
@@ -67,6 +68,8 @@ class StepRun:
             ruling = walk.helper(StuckCommand(planned, command, ruling, self.commands, self._run_again))
             record, self._is_helped = self.commands[-1], self._is_helped or ruling.status == "passed"
         record.status, record.reason = ruling.status, ruling.reason
+        self.commands += self._tried
+        self._tried = []
         outcome = self._ran[-1][1] if self._ran and self._ran[-1][0].line == command.line else None
         said = outcome.output if outcome and ruling.status == "failed" else ""
         self._findings.append(place_of(walk, planned, command, ruling, said) if said else Finding(command.line, ruling))
@@ -127,7 +130,7 @@ class StepRun:
             tried: list[Command] = []
             judged = judge(facts, partial(experiments.try_correction, walk, facts, tried))
             ruling = ruling if judged is PASSED else judged
-            self.commands[-1:-1] = tried
+            self._tried = tried
         if outcome.job is not None and ruling.status == "passed":
             walk.jobs[outcome.job] = RunningJob(len(walk.steps), self._planned, command, record, folder)
         self._ran.append((command, outcome))

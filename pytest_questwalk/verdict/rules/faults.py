@@ -1,15 +1,14 @@
-"""Failures that are the page's own, and the readings that put them in doubt."""
+"""Failures that are the page's own."""
 
 import re
 
-from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
+from pytest_questwalk.languages.shell_effects import ANY_FILE
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
-FAR_LINES = 200
 LOCAL_ADDRESS = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+\S*")
 
 
@@ -22,7 +21,7 @@ def shell_refuses(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.INVALID, f"a {what} is never closed, so the learner is left at a `>` prompt")
     if ending == "died":
         return Hypothesis(Claim.INVALID, "the command kills the learner's shell")
-    claim = Claim.FAULT if facts.step.exercise else Claim.INVALID
+    claim = Claim.FAULT if facts.step.exercise or facts.is_template else Claim.INVALID
     return Hypothesis(claim, facts.complaint) if ending == "syntax" else None
 
 
@@ -47,7 +46,10 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
         return None  # a synopsis
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     is_certain = (
-        not facts.step.exercise and known.issuperset(facts.programs) and not facts.scripts and sign.kind != "no-script"
+        not (facts.step.exercise or facts.is_template)
+        and known.issuperset(facts.programs)
+        and not facts.scripts
+        and sign.kind != "no-script"
     )
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     claim = (
@@ -90,68 +92,6 @@ def crashed(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.FAULT, facts.complaint)
 
 
-@rule("## Synopsis", bash("node -e 'require(\"assert\")(process.env.npm_package_name)'"), "## Options", basis="guessed")
-def assumes_a_project(facts: Facts) -> Hypothesis | None:
-    """A command fails in its own words, on a page that makes nothing that it could work on."""
-    if facts.language or facts.scripts or facts.sign("bad-option", "bad-command", "syntax", "no-member", "bad-call"):
-        return None
-    is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
-    own = [event for event in facts.ancestors if event.heading == facts.step.heading]
-    if (
-        facts.missing
-        or facts.outcome.unknown_packages
-        or facts.is_shut_out
-        or is_a_test
-        or facts.builds_its_world
-        or own
-    ):
-        return None
-    return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
-
-
-@rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
-def bug_to_find(facts: Facts) -> Hypothesis | None:
-    """The text above the block speaks of a bug or a mistake in it."""
-    return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug else None
-
-
-@rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
-def describes_the_past(facts: Facts) -> Hypothesis | None:
-    """A changelog or an upgrade guide shows code for other versions than today's."""
-    titles = f"{basename(facts.page.name)} {facts.page.plan.title} {facts.step.heading}"
-    is_past = re.search(
-        r"(?i)change ?log|\bchanges\b|release|history\.|what.s new|upgrad|migrat(?:ing|ion guide)", titles
-    )
-    return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
-
-
-@rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
-def prints_nothing(facts: Facts) -> Hypothesis | None:
-    """The page shows output under an assignment or a listing that prints none."""
-    is_silent = not facts.calls if facts.command.shell else facts.step.language != "pycon" and not facts.step.echo
-    return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
-
-
-@rule(
-    "## One", bash("seq 2 > a.txt") + "\n" * FAR_LINES, "## Two", block("console", "$ cat a.txt", "fig"), on="mismatch"
-)
-def shown_afresh(facts: Facts) -> Hypothesis | None:
-    """`cat` shows other content for a file that a far-off section made."""
-    maker = next(facts.history.givers(Thing("file", basename(facts.command.shows_file))), None)
-    is_far = maker and maker.heading != facts.step.heading and facts.command.line - maker.line > FAR_LINES
-    return Hypothesis(Claim.DOUBT, "it introduces a new file of the same name") if is_far else None
-
-
-@rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")
-def made_twice(facts: Facts) -> Hypothesis | None:
-    """What the command makes is there already, from another example of the page."""
-    sign = facts.sign("exists")
-    before = (event for event in facts.history.events if event.line != facts.step.lines[0] and event.result == "done")
-    if sign and any(basename(sign.subject) in event.text for event in before):
-        return Hypothesis(Claim.DOUBT, "it is another way to do what an earlier example did, or starts afresh")
-    return None
-
-
 @rule(python("def touch(name):", "    print(name)"), block("console", "$ touch --loud"), on="either")
 def example_program(facts: Facts) -> Hypothesis | None:
     """The page's own code defines a program of this name, so the machine's is not the one that is meant."""
@@ -183,7 +123,8 @@ def broken_promise(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ ls", "notes.txt  plan.txt"), on="mismatch")
 def readers_listing(facts: Facts) -> Hypothesis | None:
     """The page shows what is in a folder of the reader's, and does not build its own world."""
-    if Thing("file", "*") not in facts.needs or facts.builds_its_world:
+    lists = ANY_FILE in facts.needs or re.search(r"\b(?:i?glob|listdir|iterdir|scandir|readdir\w*)\(", facts.source)
+    if not lists or facts.builds_its_world:
         return None
     reason = "needs a prerequisite: files that the page lists but does not supply"
     return Hypothesis(Claim.UNSUPPLIED, reason, "prerequisite")

@@ -47,6 +47,12 @@ def stand_in(facts: Facts) -> Hypothesis | None:
     return None
 
 
+@rule(bash("if true; then", "    # your code", "fi"))
+def template(facts: Facts) -> Hypothesis | None:
+    """Bash refuses a construct whose body is only a comment, where the reader's code is to go."""
+    return Hypothesis(Claim.ASIDE, "a template") if facts.outcome.ending == "syntax" and facts.is_template else None
+
+
 @rule(bash('mkdir "$PROJECT_DIR"'), on="either")
 def variable_unset(facts: Facts) -> Hypothesis | None:
     """The command uses a variable that nothing on the page sets."""

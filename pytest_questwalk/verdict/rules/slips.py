@@ -96,7 +96,11 @@ def file_elsewhere(facts: Facts) -> Hypothesis | None:
     places = [path for path in facts.files if basename(path) == basename(name) and path != facts.absolute(name)]
     if not name or is_target or len(places) != 1 or facts.history.stranded or not facts.page.makes_what_it_uses:
         return None
-    if not (maker := facts.history.binder(Thing("file", basename(name)))) or maker.result != "done":
+    if (
+        facts.step.optional
+        or not (maker := facts.history.binder(Thing("file", basename(name))))
+        or maker.result != "done"
+    ):
         return None
     made = "already" if places[0] == facts.folder else f"and the page made {short(places[0])}"
     wrong, right = name.removeprefix(facts.folder + "/"), posixpath.relpath(places[0], facts.folder)

@@ -1,0 +1,106 @@
+"""Readings in which a page is right although its step went wrong. Each turns a fault into a doubt."""
+
+import re
+
+from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
+from pytest_questwalk.page.names import basename
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.rule import bash, block, python, rule
+
+FAR_LINES = 200
+SHORT_OUTPUT = 6
+
+
+@rule("## Synopsis", bash("node -e 'require(\"assert\")(process.env.npm_package_name)'"), "## Options", basis="guessed")
+def assumes_a_project(facts: Facts) -> Hypothesis | None:
+    """A command fails in its own words, on a page that makes nothing that it could work on."""
+    if facts.language or facts.scripts or facts.sign("bad-option", "bad-command", "syntax", "no-member", "bad-call"):
+        return None
+    is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
+    own = [event for event in facts.ancestors if event.heading == facts.step.heading]
+    if (
+        facts.missing
+        or facts.outcome.unknown_packages
+        or facts.is_shut_out
+        or is_a_test
+        or facts.builds_its_world
+        or own
+    ):
+        return None
+    return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
+
+
+@rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
+def bug_to_find(facts: Facts) -> Hypothesis | None:
+    """The text above the block speaks of a bug or a mistake in it."""
+    return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug else None
+
+
+@rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
+def describes_the_past(facts: Facts) -> Hypothesis | None:
+    """A changelog or an upgrade guide shows code for other versions than today's."""
+    titles = f"{basename(facts.page.name)} {facts.page.plan.title} {facts.step.heading}"
+    is_past = re.search(
+        r"(?i)change ?log|\bchanges\b|release|history\.|what.s new|upgrad|migrat(?:ing|ion guide)", titles
+    )
+    return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
+
+
+@rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
+def prints_nothing(facts: Facts) -> Hypothesis | None:
+    """The page shows output under an assignment or a listing that prints none."""
+    is_silent = not facts.calls if facts.command.shell else facts.step.language != "pycon" and not facts.step.echo
+    return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
+
+
+@rule(
+    "## One", bash("seq 2 > a.txt") + "\n" * FAR_LINES, "## Two", block("console", "$ cat a.txt", "fig"), on="mismatch"
+)
+def shown_afresh(facts: Facts) -> Hypothesis | None:
+    """`cat` shows other content for a file that a far-off section made."""
+    maker = next(facts.history.givers(Thing("file", basename(facts.command.shows_file))), None)
+    is_far = maker and maker.heading != facts.step.heading and facts.command.line - maker.line > FAR_LINES
+    return Hypothesis(Claim.DOUBT, "it introduces a new file of the same name") if is_far else None
+
+
+@rule(bash("is_red() { [[ $1 == red ]]; }", "is_red blue"))
+def silent_status(facts: Facts) -> Hypothesis | None:
+    """A function or an uncommon program says nothing and returns 1, which a learner would not even see."""
+    is_quiet = facts.outcome.exit_code == 1 and not facts.said.strip() and not facts.scripts
+    is_uncommon = facts.programs and not EVERYDAY_PROGRAMS.issuperset(facts.programs)
+    return Hypothesis(Claim.DOUBT, "the status is its answer") if is_quiet and is_uncommon else None
+
+
+@rule(python("for name in {'b': 1, 'a': 2}:", "    print(name)"), block("output", "a", "b"), on="mismatch")
+def other_order(facts: Facts) -> Hypothesis | None:
+    """Code prints the lines that the page shows, in another order, and nothing in it sorts them."""
+    shown = facts.promise.text if facts.promise and not facts.promise.mode else ""
+    is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and "awk" not in facts.programs
+    if is_plain or "sort" in facts.source or sorted(shown.split()) != sorted(facts.said.split()):
+        return None
+    return Hypothesis(Claim.DOUBT, "the order is not fixed")
+
+
+@rule(python("print(*range(4), sep='\\n')"), block("output", *"01234567"), on="mismatch")
+def other_layout(facts: Facts) -> Hypothesis | None:
+    """A long output of a library or an uncommon tool has another number of lines than the page shows."""
+    shown, real = (
+        [*filter(str.strip, text.split("\n"))] for text in (facts.promise.text if facts.promise else "", facts.said)
+    )
+    is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and not facts.scripts
+    is_directed = facts.promise and (facts.promise.mode or facts.promise.in_comment or "usage:" in facts.said.lower())
+    if is_plain or is_directed or len(shown) <= SHORT_OUTPUT or len(shown) == len(real):
+        return None
+    return Hypothesis(Claim.DOUBT, "the page shortens the output, or the terminal lays it out otherwise")
+
+
+@rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")
+def made_twice(facts: Facts) -> Hypothesis | None:
+    """What the command makes is there already, from another example of the page."""
+    sign = facts.sign("exists")
+    before = (event for event in facts.history.events if event.line != facts.step.lines[0] and event.result == "done")
+    if sign and any(basename(sign.subject) in event.text for event in before):
+        return Hypothesis(Claim.DOUBT, "it is another way to do what an earlier example did, or starts afresh")
+    return None
