@@ -43,7 +43,8 @@ def shape_of(lines: list[str], language: str) -> Shape | None:
         return None
     first = next((line.lstrip() for line in lines if line.strip() and not line.startswith(("#", "//"))), "")
     for shape in SHAPES:
-        if shape.language == language or (shape.unmistakable and not language):
+        answers = shape.language == "ruby" and any(line.startswith("=> ") for line in lines)
+        if shape.language == language or (not language and (shape.unmistakable or answers)):
             entry = re.compile(rf"(?:{shape.entry}) ")
             if entry.match(first) or (language and shape.unmistakable and _prompts_outside_strings(lines, entry)):
                 return shape

@@ -78,6 +78,7 @@ def test_a_prompt_is_known_by_its_shape(prompt, commands):
         ("console", "$ cat a\nb\n# of $0\n$ ls", [("cat a", "b"), ("ls", None)]),
         ("console", "$ ls\na\n\n##### add your solution here\nb", [("ls", "a")]),
         ("ruby", "irb(main):001* def f\nirb(main):002*   1\nirb(main):003> end\n=> :f", [("def f\n  1\nend", ":f")]),
+        ("console", ">> 1\n=> 1", [("1", "1")]),
         ("ruby", "irb(main):001> 1 + 1\n=> 2", [("1 + 1", "2")]),
         ("sql", "sqlite> select\n   ...> 1;\n1", [("select\n1;", "1")]),
         (
