@@ -7,6 +7,8 @@ from collections.abc import Collection
 
 from pytest_questwalk.languages.base import words
 
+GUESSED = "  # or from one of its modules"
+"""Ends an import that we guessed, for which the driver searches the package."""
 WELL_KNOWN = {
     name: module
     for module, names in {
@@ -52,8 +54,4 @@ def import_of(name: str, packages: Collection[str]) -> str:
         return f"from {WELL_KNOWN[name]} import {name}"
     if name in modules or name in sys.stdlib_module_names - ALSO_COMMON_NAMES:
         return f"import {name}"
-    if not modules:
-        return ""
-    statement = f"from {min(modules, key=len)} import {name}"
-    refusal = f"\nif type({name}).__name__ == 'module': del {name}; raise ImportError"  # `app` is not `flask.app`
-    return statement + refusal if name.islower() else statement
+    return f"from {min(modules, key=len)} import {name}{GUESSED}" if modules else ""

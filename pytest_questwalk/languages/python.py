@@ -84,11 +84,13 @@ class Python(LiveLanguage):
         if cell.echo and body and isinstance(body[-1], ast.Expr) and not code.rstrip().endswith(";"):
             shown.add(spans[-1][1])
         raising = () if cell.session else _remarks.raising_rows(code, spans, "#")
+        rows = enumerate(code.split("\n"))
         return {
             "code": code,
             "session": cell.session,
             "script": next((word for word in cell.opener.split()[1:] if word.endswith(".py")), ""),
             "shown": [cell.line + row for row in shown],
+            "guessed": [cell.line + row for row, text in rows if text.endswith(_python_imports.GUESSED)],
             "raising": [cell.line + row for row in raising],
         }
 

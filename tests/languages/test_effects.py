@@ -47,6 +47,7 @@ def test_what_code_needs_and_gives(label, code, needs, gives):
         ("python", "Path", ["json"], True),
         ("python", "dumps", ["json"], True),
         ("python", "decoder", ["json"], False),
+        ("python", "MIMEText", ["email"], True),
         ("js", "fs", [], True),
         ("js", "join", ["path"], True),
         ("js", "glue", ["path"], False),

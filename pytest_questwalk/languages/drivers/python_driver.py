@@ -160,6 +160,10 @@ class Interpreter:
         return ast.parse(code, PAGE).body
 
     def _run_statement(self, statement: ast.stmt, cell: dict[str, Any]) -> None:
+        if isinstance(statement, ast.ImportFrom) and statement.lineno in cell["guessed"]:
+            name = statement.names[0].name
+            self.names[name] = find_in_package(str(statement.module), name)
+            return
         shown = statement.end_lineno in cell["shown"]
         echoed = cell["session"] or (shown and isinstance(statement, ast.Expr))
         try:
@@ -182,6 +186,27 @@ class Interpreter:
 
             self.loop = self.loop or asyncio.new_event_loop()
             self.loop.run_until_complete(result)
+
+
+def find_in_package(package: str, name: str) -> object:
+    """What the package exports under this name, or else the one public module of it that defines it."""
+    import re
+    from pathlib import Path
+
+    top = __import__(package)
+    if not isinstance(getattr(top, name, top), type(sys)):  # `app` does not mean the module flask.app
+        return getattr(top, name)
+    definition = re.compile(rf"^(?:class|def|async def) {name}\b".encode(), re.MULTILINE)
+    homes = []
+    for folder in getattr(top, "__path__", ()):
+        for file in Path(folder).rglob("*.py"):
+            parts = [part for part in file.relative_to(folder).with_suffix("").parts if part != "__init__"]
+            is_public = not any(part.startswith("_") or part == "tests" for part in parts)
+            if is_public and definition.search(file.read_bytes()):
+                homes.append(".".join([package, *parts]))
+    if len(homes) != 1:
+        raise ImportError(f"cannot import name '{name}' from '{package}'")
+    return getattr(__import__(homes[0], fromlist=[name]), name)
 
 
 def await_threads() -> None:
