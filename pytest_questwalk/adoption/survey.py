@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pytest_questwalk.curriculum.layout import load_layout
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import page_name, read_bytes, read_json, read_text
+from pytest_questwalk.files import convert, page_name, read_bytes, read_json, read_text
 from pytest_questwalk.site import find_pages, load_plan
 
 # Pages for a project's own developers, and records of its past. Their commands are not meant for a reader's machine.
@@ -66,7 +66,11 @@ def is_installable(root: Path) -> bool:
 
 def _is_python_package(root: Path) -> bool:
     path = root / "pyproject.toml"
-    return path.is_file() and "build-system" in tomllib.loads(read_text(path))
+    manifest = tomllib.loads(read_text(path)) if path.is_file() else {}
+    project = convert(manifest.get("project", {}), dict[str, Any], path)
+    module = re.sub(r"\W", "_", str(project.get("name", ""))).lower()
+    has_code = bool(module) and any((root / name).exists() for name in (module, f"{module}.py", "src"))
+    return has_code or "scripts" in project or "build-system" in manifest
 
 
 def _is_npm_package(root: Path) -> bool:

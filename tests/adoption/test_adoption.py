@@ -40,7 +40,8 @@ def test_init_writes_settings_and_one_workflow_and_a_walk_follows_them(docs):
     ("name", "text", "install"),
     [
         ("pyproject.toml", '[build-system]\nrequires = ["hatchling"]', ["."]),
-        ("pyproject.toml", "[tool.ruff]", []),
+        ("pyproject.toml", '[project]\nname = "tool"\nscripts = {tool = "tool:main"}', ["."]),
+        ("pyproject.toml", '[project]\nname = "site"\ndependencies = ["mkdocs"]', []),
         ("package.json", '{"name": "tool", "bin": "cli.js"}', ["."]),
         ("package.json", '{"name": "site", "main": "index.js", "scripts": {"build": "vitepress"}}', []),
     ],
