@@ -86,9 +86,8 @@ def other_order(facts: Facts) -> Hypothesis | None:
 @rule(python("print(*range(4), sep='\\n')"), block("output", *"01234567"), on="mismatch")
 def other_layout(facts: Facts) -> Hypothesis | None:
     """A long output of a library or an uncommon tool has another number of lines than the page shows."""
-    shown, real = (
-        [*filter(str.strip, text.split("\n"))] for text in (facts.promise.text if facts.promise else "", facts.said)
-    )
+    promised = facts.promise.text if facts.promise else ""
+    shown, real = ([*filter(str.strip, text.split("\n"))] for text in (promised, facts.said))
     is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and not facts.scripts
     is_directed = facts.promise and (facts.promise.mode or facts.promise.in_comment or "usage:" in facts.said.lower())
     if is_plain or is_directed or len(shown) <= SHORT_OUTPUT or len(shown) == len(real):

@@ -45,15 +45,11 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     if re.search(r" --?(?:option|flag)s?\b", facts.bare):
         return None  # a synopsis
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
-    is_certain = (
-        not (facts.step.exercise or facts.is_template)
-        and known.issuperset(facts.programs)
-        and not facts.scripts
-        and sign.kind != "no-script"
-    )
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
+    may_be_meant_otherwise = facts.step.exercise or facts.is_template or facts.scripts or has_variables
+    is_plain = sign.kind == "syntax" or (sign.subject and sign.kind != "no-script")
     claim = (
-        Claim.INVALID if is_certain and not has_variables and (sign.subject or sign.kind == "syntax") else Claim.FAULT
+        Claim.INVALID if is_plain and known.issuperset(facts.programs) and not may_be_meant_otherwise else Claim.FAULT
     )
     return Hypothesis(claim, sign.line[:300] or facts.complaint, needs=sign.subject)
 
