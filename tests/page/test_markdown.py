@@ -49,7 +49,7 @@ def test_the_specs_examples():
     for example in examples:
         found = formats.read(example["markdown"], "a.md").code
         blocks = re.findall(r'<pre><code(?: class="language-(.*?)")?>(.*?)</code>', example["html"], re.DOTALL)
-        wanted = [(html.unescape(language), html.unescape(text)) for language, text in blocks]
+        wanted = [(html.unescape(language).strip(";"), html.unescape(text)) for language, text in blocks]
         assert [(fence.language, fence.text) for fence in found] == wanted, example
 
 
