@@ -36,7 +36,7 @@ class Checkout:
     extras: tuple[str, ...]
     npm: bool
     needs_building: bool
-    """Whether package.json names files that the checkout lacks."""
+    """Whether the npm package's scripts must make some of its files."""
 
 
 def read_checkout(
@@ -51,7 +51,6 @@ def read_checkout(
     python = "setup.py" in files or not pyproject.keys().isdisjoint({"project", "build-system"})
     # Beside a Python package, a private package.json holds only the developers' tools.
     npm = "name" in package and not (python and package.get("private"))
-    entries = _strings([package.get(key) for key in ("main", "bin", "exports")])
     return Checkout(
         folder=folder,
         files=files,
@@ -61,7 +60,7 @@ def read_checkout(
         python=python and install,
         extras=tuple(sorted(extras)),
         npm=npm and install,
-        needs_building=not all(_is_among(entry, files) for entry in entries),
+        needs_building=_needs_building(package, files),
     )
 
 
@@ -115,10 +114,16 @@ def _addresses(folder: Path, pyproject: dict[str, Any], package: dict[str, Any])
     return tuple(sorted({f"{match['host']}/{match['path']}" for match in found}))
 
 
-def _is_among(entry: str, files: Iterable[str]) -> bool:
-    """Node.js lets an entry leave out its suffix, and hold a `*`."""
-    start = entry.removeprefix("./").partition("*")[0]
-    return any(name.startswith(start) for name in files)
+def _needs_building(package: dict[str, Any], files: Sequence[str]) -> bool:
+    """Building takes the developers' tools, and their time, so it is left out where every published file is there."""
+    scripts = set(package.get("scripts") or ())
+    if "files" not in package and not scripts.isdisjoint({"prepare", "prepack"}):
+        return True
+    named = _strings([package.get(key) for key in ("main", "bin", "exports", "files")])
+    # An entry may leave out its suffix, be a folder, or hold a `*`.
+    starts = {entry.removeprefix("./").lstrip("/").partition("*")[0] for entry in named if not entry.startswith("!")}
+    lacking = not all(any(name.startswith(start) for name in files) for start in starts)
+    return lacking and not scripts.isdisjoint({"prepare", "prepack", "build"})
 
 
 def _strings(value: object) -> Iterator[str]:

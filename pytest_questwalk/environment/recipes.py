@@ -49,7 +49,7 @@ def project(checkouts: Sequence[Checkout]) -> str:
                 {INSTALL_WHEELS} "$SHELF/{number:03}"/*.whl
             """
         if checkout.npm:
-            build = "npm install; npm run build --if-present"
+            build = "npm install --ignore-scripts; npm run build --if-present"
             script += f"""
                 {build if checkout.needs_building else "npm pkg delete scripts.prepare scripts.prepack"}
                 node -e 'process.exit(!!require("./package.json").version + 0)' && npm pkg set version=0.0.0

@@ -1,5 +1,7 @@
 """A project's README is walked on a machine that has the checkout installed."""
 
+import json
+
 import pytest
 
 from tests.support import greeter
@@ -61,8 +63,16 @@ def test_pipx_and_uv_give_the_checkout(project, indexes):
     assert unhappy(done, "a.md") == [], done.stdout
 
 
-def test_npm_packages_are_found_from_any_folder_and_one_that_needs_building_is_built(project, indexes):
-    project.write("package.json", '{"name": "built", "main": "dist.js", "scripts": {"build": "cp src.js dist.js"}}')
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        {"main": "dist.js", "scripts": {"build": "cp src.js dist.js"}},
+        {"main": "index.js", "files": ["index.js", "dist.js"], "scripts": {"prepare": "cp src.js dist.js"}},
+    ],
+)
+def test_npm_packages_are_found_from_any_folder_and_one_that_needs_building_is_built(project, indexes, manifest):
+    project.write("package.json", json.dumps({"name": "built"} | manifest))
+    project.write("index.js", "exports.answer = require('./dist.js').answer")
     project.write("src.js", "exports.answer = 42")
     project.page(
         "a.md",
