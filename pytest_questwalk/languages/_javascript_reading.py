@@ -10,9 +10,11 @@ from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, b
 from pytest_questwalk.languages._misspelling import misspelt
 from pytest_questwalk.languages._tree import descend, inside, parse, statements
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
-from pytest_questwalk.languages.base import Fault, Source, words
+from pytest_questwalk.languages.base import Ask, Fault, Source, words
 
 SURROUNDINGS = ("x = {@}", "x = [@]", "class X {@}", "x@", "switch (x) {@}", "type X = {@}", "type X = @")
+CHECKER = ("node", "--check", "--input-type=module")
+JSX = re.compile(r"</|/>")
 KEYWORDS = words("function const let return import export from await async class extends default throw catch else")
 OBJECTS = {"Console": "console", "Json": "JSON", "Url": "URL", "Require": "require", "True": "true", "False": "false"}
 MEMBERS = {"lenght": "length"} | {
@@ -36,7 +38,7 @@ READER = TreeReader(
 )
 
 
-def read(language: str, sources: Sequence[Source]) -> list[list[Fault]]:
+def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
     roots = [parse(language, source.text) for source in sources]
     bound = [bound_anywhere(root) for root in roots]
     page = set[str]().union(*bound)
@@ -44,7 +46,8 @@ def read(language: str, sources: Sequence[Source]) -> list[list[Fault]]:
     faults = []
     for source, root, here in zip(sources, roots, bound, strict=True):
         if root.has_error:
-            faults.append(READER.faults(source))
+            is_for_node = language == "javascript" and not READER.parses(source.text) and not JSX.search(source.text)
+            faults.append(READER.faults(source) or (READER.refused_by(CHECKER, source, ask) if is_for_node else []))
             continue
         found = list(_awaits_outside_async(root))
         code = READER.grammar.masked(source.text)

@@ -9,7 +9,7 @@ from pytest_questwalk.languages._guesses import PAIRS, Guess
 from pytest_questwalk.languages._remarks import leaves_out
 from pytest_questwalk.languages._slips import STAND_IN, Grammar
 from pytest_questwalk.languages._tree import descend, parse
-from pytest_questwalk.languages.base import Fault, Source
+from pytest_questwalk.languages.base import Ask, Fault, Source
 
 SLASH_COMMENTS = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
 ELIDED_LINE = re.compile(r"^([ \t]*)(?:\.\.\.|…),?$", re.MULTILINE)
@@ -40,7 +40,7 @@ class TreeReader:
         masked = self.grammar.masked(source.text)
         if re.search(r"^(?:[$>] |@@ |[-+](?:\s|[a-z]))", masked, re.MULTILINE):
             return []  # a transcript or a diff
-        whole = source.whole and not STAND_IN.search(masked) and not leaves_out(source.text, "//")
+        whole = self._is_complete(source)
         text = ELIDED_LINE.sub(r"\1", source.text)
         if self.parses(text):
             return []
@@ -50,6 +50,20 @@ class TreeReader:
         if not fault and whole:
             fault = self._unclosed(source.text, masked)
         return [fault] if fault else []
+
+    def refused_by(self, checker: Sequence[str], source: Source, ask: Ask) -> list[Fault]:
+        """For a whole file that the grammar does not take, the word of the language's own parser, if it is there."""
+        if not parse(self._grammars[0], source.text).has_error or not self._is_complete(source):
+            return []
+        said = ask(checker, source.text.encode(errors="replace"))[1].decode(errors="replace")
+        place, error = re.search(r"(?:-|\[stdin\]):(\d+)", said), re.search(r"(?i)syntax ?error.{0,200}", said)
+        if not place or not error:
+            return []
+        return [Fault(min(int(place[1]), source.text.rstrip().count("\n") + 1), self.grammar.rule, error[0])]
+
+    def _is_complete(self, source: Source) -> bool:
+        elides = STAND_IN.search(self.grammar.masked(source.text)) or leaves_out(source.text, "//")
+        return source.whole and not elides
 
     def _unclosed(self, text: str, masked: str) -> Fault | None:
         opened: list[re.Match[str]] = []

@@ -47,7 +47,7 @@ class JavaScript(LiveLanguage):
     )
 
     def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
-        return _javascript_reading.read(self.name, sources)
+        return _javascript_reading.read(self.name, sources, ask)
 
     def tree(self, code: str) -> Node:
         return _tree.parse(self.name, _parted(code))

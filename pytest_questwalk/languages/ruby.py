@@ -16,6 +16,7 @@ BINDS_BY_FIELD = {
     "class": "name",
     "module": "name",
 }
+CHECKER = ("ruby", "--disable-gems", "-c")
 NAMES = words("identifier constant instance_variable global_variable")
 
 
@@ -93,7 +94,7 @@ class Ruby(LiveLanguage):
         reader = _tree_reading.TreeReader(
             ["ruby"], surroundings, r"#(?!\{).*", words("class module return elsif"), [_guesses.lost_comma_between]
         )
-        return [reader.faults(source) for source in sources]
+        return [reader.faults(source) or reader.refused_by(CHECKER, source, ask) for source in sources]
 
     def effects(self, code: str) -> Effects:
         """A bare word may be a variable or a method, so only constants and receivers count as needs."""

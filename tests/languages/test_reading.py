@@ -138,6 +138,8 @@ def test_fragments_templates_output_and_placeholders_stay_quiet(ask, label, text
     ("path", "text", "is_faulty"),
     [
         ("a.js", "function f() {\n  g()", True),
+        ("a.js", "const = 1 +* 2", True),
+        ("a.rb", "def f\n  1", True),
         ("a.sh", "for n in 1 2; do\n  ls", True),
         ("a.py", "def f(:\n    pass", True),
         ("a.py", "import os\n# ...\nprint(os.sep, app)", False),
