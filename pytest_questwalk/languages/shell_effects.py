@@ -45,6 +45,8 @@ SHELLS_OWN = words("HOME USER PWD OLDPWD PATH SHELL RANDOM LANG TERM UID HOSTNAM
 def effects(shell: Statement) -> Effects:
     needs = {Thing("variable", name) for name in variables(shell)}
     gives = {Thing("variable", name) for name in shell.assigned}
+    if re.search(r"(?<![$(])[*?]", shell.bare):
+        needs.add(ANY_FILE)
     for path in shell.redirected:
         arrow = re.search(rf"(<|>>|>)\|? ?{re.escape(path)}", shell.bare)
         needs |= _files(path) if arrow and arrow[1] == "<" else set()
@@ -90,7 +92,7 @@ def _needs(call: list[str]) -> set[Thing]:
     needs.update(*map(_files, named[:-1] if program in MAKE_LAST_OPERAND else named))
     if program == "git":
         needs |= {REPOSITORY, ANY_FILE}
-    if program in LOOK_AROUND or any("*" in word or word in (".", "..") for word in named):
+    if program in LOOK_AROUND or any(word in (".", "..") for word in named):
         needs.add(ANY_FILE)
     return needs
 

@@ -99,7 +99,9 @@ class Attempt:
 
     @property
     def promise(self) -> Promise | None:
-        return self.command.promise or self.step.promise
+        """Commands on one line, with semicolons between them, share the output that stands under it."""
+        on_its_line = (each.promise for each in self.step.commands if each.line == self.command.line)
+        return next(filter(None, on_its_line), self.step.promise)
 
     @cached_property
     def example_program(self) -> str:

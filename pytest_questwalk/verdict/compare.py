@@ -15,7 +15,7 @@ from pytest_questwalk.verdict.plain_output import Style, plain
 
 GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
-ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*")
+ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\$ ?$")  # a remark, or the prompt after output with no line end
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
     r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
@@ -34,7 +34,7 @@ CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget
 INTERPRETERS = words("bash node npx python python3 ruby sh")
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
-    r"random|\brand\b|\bshuf\b|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|keygen|\bfaker?\b"
+    r"random|\brand\b|\bshuf\b|sort -\w*R|--debug|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|keygen|\bfaker?\b"
     r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
     r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
     r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)|\b(?:tput|stty)\b"

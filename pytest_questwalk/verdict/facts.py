@@ -52,7 +52,7 @@ class Facts(Surroundings):
     def builds_its_world(self) -> bool:
         """The page makes what it works on, and has begun to. A manual does so only within one block."""
         name = basename(self.lacks("file"))
-        is_listed = name and ("*" in name or name in self.page.listed_before(self.step.lines[0]))
+        is_listed = name and (re.search(r"[*?]", name) or name in self.page.listed_before(self.step.lines[0]))
         if is_listed and not self.history.binder(Thing("file", name)):
             return False
         if self.lacks("table") and "create table" in self.step.text.lower():

@@ -6,6 +6,8 @@ from msgspec import structs
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Command
+from pytest_questwalk.languages.base import Language
+from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import SandboxError
 from pytest_questwalk.sandbox.snapshot import Snapshot
@@ -51,22 +53,46 @@ def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead
     return works
 
 
-def try_alone(walk: PageWalk, facts: Facts) -> Outcome | None:
-    """An example may crash only over what earlier examples left in the interpreter. Returns its outcome if so."""
+def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> Outcome | None:
+    """An example may go wrong only over what earlier ones left in the interpreter. Returns its outcome if so.
+
+    It is tried in a fresh interpreter: alone, after the block before it, and after the rest of its section.
+    """
     language = facts.language
-    if not language or facts.missing or facts.sign("no-member") or facts.step.echo or facts.step.language == "pycon":
+    if not language or facts.missing or facts.sign("no-member") or not (facts.signs or promise) or facts.step.opener:
         return None
-    if not facts.signs:
-        return None
-    binders = {need.name: walk.history.binder(need) for need in facts.needs if need.kind == "name"}
+    code = [event for event in walk.history.events if event.text and not event.calls and not event.is_absent]
+    section = [event for event in code if (event.page, event.heading) == (walk.page, facts.step.heading)]
+    blocks = sorted({event.line for event in section} | {facts.step.lines[0]}, reverse=True)
+    for first in dict.fromkeys([*blocks[:2], blocks[-1]]):
+        before = [event.text for event in section if event.line >= first]
+        if len(before) == len(code) or walk.seconds_for_experiments <= 0:
+            break
+        if (outcome := _in_a_fresh_interpreter(walk, facts, language, before)) is None:
+            continue
+        after = walk.facts(facts.step, facts.command, outcome, facts.folder)
+        lenient = promise and structs.replace(promise, in_comment=True)  # the earlier blocks print too
+        is_kept = not (lenient and promises.difference(walk, facts.step, lenient, [(facts.command, outcome)]))
+        if is_kept and (terminal.worked(outcome) or not (after.signs or promise)):
+            return outcome
+    return None
+
+
+def _in_a_fresh_interpreter(walk: PageWalk, facts: Facts, language: Language, before: list[str]) -> Outcome | None:
+    """None if the code needs a name that no import gives."""
+    code = "\n".join([*before, facts.command.text])
+    binders = {need.name: walk.history.binder(need) for need in language.effects(code).needs if need.kind == "name"}
     imports = {language.imports(event.text).get(name, "") for name, event in binders.items() if event}
-    if "" in imports or not any(not event.calls and event.text for event in walk.history.events):
+    if "" in imports:
         return None
-    code = "\n".join([*sorted(imports), facts.command.text])
-    command = structs.replace(facts.command, text=code, line=facts.command.line - len(imports))
-    outcome = terminal.enter(walk, facts.step, command, list(facts.step.answers), alone=True)
-    is_better = not walk.facts(facts.step, command, outcome, facts.folder).signs or terminal.worked(outcome)
-    return outcome if is_better else None
+    rows = "\n".join([*sorted(imports), *before, ""]).lstrip("\n")
+    line = facts.command.line - rows.count("\n")
+    command = structs.replace(facts.command, text=rows + facts.command.text, line=max(1, line))
+    is_session = facts.step.language == "pycon"
+    step = structs.replace(facts.step, seconds=SECONDS, language=language.name, echo=facts.step.echo or is_session)
+    outcome = terminal.enter(walk, step, command, list(step.answers), alone=True)
+    walk.seconds_for_experiments -= outcome.seconds
+    return outcome
 
 
 def _scripts_with(walk: PageWalk, facts: Facts, word: re.Pattern[str]) -> dict[str, str]:

@@ -46,5 +46,9 @@ def _code_behind(walk: PageWalk, step: PlannedStep, ran: Ran) -> str:
     """The commands, the scripts that they run, and the code that made the values which they use."""
     needs = {need for command, _ in ran for need in effects_of(step, command).needs}
     scripts = [walk.history.sources.get(need.name, "") for need in sorted(needs) if need.kind == "file"]
+    makers = [
+        next(walk.history.givers(need), None) for need in sorted(needs) if need.kind == "file" and "." in need.name
+    ]
+    scripts += [event.text for event in makers if event]
     values = walk.history.ancestors((need for need in needs if need.kind in ("name", "variable")), walk.session.folder)
     return "\n".join([*(command.text for command, _ in ran), *scripts, *(event.text for event in values)])

@@ -19,6 +19,7 @@ lazy from pytest_questwalk.walk import experiments, placeholders, unasked
 MAX_DEEDS = 8
 QUIET_TROUBLE = ("No such file", "not found", "syntax error", "Not Found", "Cannot GET", "404", "Server Error")
 WORST_FIRST = ("failed", "blocked", "passed", "skipped")
+AFRESH = "ran it in a fresh interpreter, since it clashes with what earlier examples left"
 OUT_OF_TIME = Ruling("blocked", "the quest's time is used up", "limit", "quest-seconds", rule="limit-reached")
 
 
@@ -74,7 +75,10 @@ class StepRun:
         said = outcome.output if outcome and ruling.status == "failed" else ""
         self._findings.append(place_of(walk, planned, command, ruling, said) if said else Finding(command.line, ruling))
         if command.promise and ruling.status == "passed" and outcome and not self._is_guessed:
-            ruling = self._check_promise(command.promise, self._ran[-1:]) or ruling
+            ruling = (
+                self._check_promise(command.promise, [each for each in self._ran if each[0].line == command.line])
+                or ruling
+            )
             if ruling.status != "passed":
                 return
         if not command.skip:
@@ -151,9 +155,8 @@ class StepRun:
                 command = placeholders.without_sample_folder(command)
                 deed = walk.own_record(command.text, command.line, "took the current folder for path/to/")
             elif not (deed := unasked.clear_the_way(walk, facts)):
-                if alone := experiments.try_alone(walk, facts):
-                    why = "ran it in a fresh interpreter, since it clashes with what earlier examples left"
-                    self.commands.insert(-1, walk.own_record("# start afresh", command.line, why))
+                if alone := experiments.try_afresh(walk, facts):
+                    self.commands.insert(-1, walk.own_record("# start afresh", command.line, AFRESH))
                 return alone or outcome, folder
             assert deed
             self.commands.insert(-1, deed)
@@ -177,6 +180,9 @@ class StepRun:
         facts.mismatch, facts.together = difference.reason, [each for each, _ in ran]
         ruling = judge(facts, lambda _: False)
         if ruling.status == "passed":
+            return None
+        if (ruling.status == "failed" or ruling.cause == "unsure") and experiments.try_afresh(walk, facts, promise):
+            self.commands.append(walk.own_record("# start afresh", command.line, AFRESH))
             return None
         line = difference.line if promise.in_comment else command.line
         found = Finding(line, ruling, diff=compare.diff(promise.text, real))

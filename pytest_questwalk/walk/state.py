@@ -57,7 +57,7 @@ class PageWalk:
         self.supplied: dict[str, str] = {}
         """The hash of each file of the repository that was supplied or borrowed from."""
         self.unbindable: set[str] = set()
-        """Names that the harness has failed to bind for an example."""
+        """Names that the harness will not try to bind again."""
         self.jobs: dict[int, RunningJob] = {}
         self.helper: Callable[[StuckCommand], Ruling] | None = None
         self._output_left = MAX_KEPT_OUTPUT

@@ -39,6 +39,7 @@ def supply(walk: PageWalk, facts: Facts) -> str:
             walk.supplied[page_name(path, walk.root)] = hashlib.sha256(content).hexdigest()
     except OSError, RefusedError:
         return ""
+    walk.history.meets_readers_files = True
     events.note_file(walk, facts.step, name, "supplied")
     return page_name(source, walk.root)
 

@@ -134,6 +134,21 @@ def _bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     return code, f"bound {name}, which the example takes for granted"
 
 
+def _import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    """Another section has imported the name otherwise, as `import x` does after `from x import x`."""
+    if not (language := facts.language) or facts.missing:
+        return None
+    for need in sorted(need for need in facts.needs if need.kind == "name" and need.name not in walk.unbindable):
+        givers = [event for event in walk.history.givers(need) if event.binds(need) and event.is_sound]
+        ways = [language.imports(event.text).get(need.name, "") for event in givers]
+        if ways and ways[0] and ways[-1] not in ("", ways[0]) and givers[0].heading != facts.step.heading:
+            walk.unbindable.add(need.name)
+            terminal.enter(walk, facts.step, PlannedCommand(text=ways[-1], line=1), [])
+            events.note_code(walk, language, ways[-1], "done")
+            return ways[-1], f"imported {need.name} as the page first did"
+    return None
+
+
 DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _stop_servers,
     _await_jobs,
@@ -143,4 +158,5 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _save_shown_file,
     _supply_file,
     _bind_name,
+    _import_again,
 )

@@ -95,6 +95,24 @@ def other_layout(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "the page shortens the output, or the terminal lays it out otherwise")
 
 
+@rule(python("import os", "os.environ.get('SHOP').upper()"))
+def value_is_none(facts: Facts) -> Hypothesis | None:
+    """Code finds `None` where it expects a value, as it does when a setting or an optional package is absent."""
+    is_none = facts.language and not facts.step.whole and "'NoneType' object" in facts.complaint
+    return Hypothesis(Claim.DOUBT, "a setting or an optional package gives the value") if is_none else None
+
+
+@rule(block("console", "$ printf 'b\\nA\\na\\n' | sort", "a", "A", "b"), on="mismatch")
+def other_locale(facts: Facts) -> Hypothesis | None:
+    """`sort` gives the lines that the page shows, in an order that depends on the reader's language settings."""
+    shown = [*filter(str.strip, facts.promise.text.split("\n"))] if facts.promise and "sort" in facts.programs else []
+    if sorted(map(str.strip, shown)) != sorted(filter(None, map(str.strip, facts.said.split("\n")))) or not shown:
+        return None
+    text = "".join(shown)
+    depends = (text != text.lower() and text != text.upper()) or re.search(r"\d,\d|[^\w\s.]", text)
+    return Hypothesis(Claim.DOUBT, "a learner's locale sorts otherwise") if depends else None
+
+
 @rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")
 def made_twice(facts: Facts) -> Hypothesis | None:
     """What the command makes is there already, from another example of the page."""

@@ -161,7 +161,11 @@ def import_forgotten(facts: Facts) -> Hypothesis | None:
     first = next(iter(facts.language.imports(facts.command.text).values())).partition("\n")[0]
     hint = f"it lacks `{statement}`"
     return Hypothesis(
-        Claim.DOUBT, "it is a fragment", needs=facts.lacks("name"), hint=hint, instead=(first, f"{statement}; {first}")
+        Claim.DOUBT,
+        "it is a fragment",
+        needs=facts.lacks("name"),
+        hint=hint,
+        instead=(first, f"{statement.partition('  #')[0]}\n{first}"),
     )
 
 
