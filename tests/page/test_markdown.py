@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from pytest_questwalk.files import decode
 from pytest_questwalk.page import formats
+from pytest_questwalk.page.formats import commonmark
 from pytest_questwalk.page.plan import plan_page
 from tests.support import needs
 
@@ -45,12 +46,13 @@ def test_a_fence_is_found_on_its_true_lines_wherever_it_stands(parts, newline):
 
 
 def test_the_specs_examples():
+    """Of the CommonMark layer: the dialects also take a fence straight after a tag, as site generators do."""
     examples = json.loads(needs.shared("corpus/commonmark/fences.json").read_text(encoding="utf-8"))
     for example in examples:
-        found = formats.read(example["markdown"], "a.md").code
+        nodes = commonmark.read(example["markdown"], 1, lambda code, fence: [(fence.info.partition(" ")[0], code.text)])
         blocks = re.findall(r'<pre><code(?: class="language-(.*?)")?>(.*?)</code>', example["html"], re.DOTALL)
-        wanted = [(html.unescape(language).strip(";"), html.unescape(text)) for language, text in blocks]
-        assert [(fence.language, fence.text) for fence in found] == wanted, example
+        wanted = [(html.unescape(language), html.unescape(text)) for language, text in blocks]
+        assert [node for node in nodes if isinstance(node, tuple)] == wanted, example
 
 
 @pytest.mark.parametrize(
