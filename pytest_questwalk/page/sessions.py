@@ -124,7 +124,7 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
         command.rule, command.skip = "magic", "only IPython knows it"
     while shown and (not shown[-1].strip() or REMARK.match(shown[-1]) or shown[-1] == "undefined"):
         shown.pop()
-    if shown:
+    if shown and shown[0].strip():  # as for doctest, what an empty line sets off from the entry is not its answer
         text = re.sub(rf"(?m)^(?:{shape.answer}|<BLANKLINE>$)" if shape.answer else "<BLANKLINE>", "", "\n".join(shown))
         if "+IGNORE_EXCEPTION_DETAIL" in flags:
             text = re.sub(r"(?m)^(?:\w++\.)*+(\w++): (?s:.*)", r"\1: ...", text)

@@ -74,6 +74,7 @@ def test_a_prompt_is_known_by_its_shape(prompt, commands):
             "> const f =\n  () => 1\nundefined\n> [1]\n  .map(f)\n=> [1]",
             [("const f =\n  () => 1", None), ("[1]\n  .map(f)", "[1]")],
         ),
+        ("pycon", ">>> import os\n\nprint(os.sep)\n/", [("import os", None)]),
         ("pycon", ">>> f()\n... and so on", [("f()", "... and so on")]),
         ("console", "$ cat a\nb\n# of $0\n$ ls", [("cat a", "b"), ("ls", None)]),
         ("console", "$ ls\na\n\n##### add your solution here\nb", [("ls", "a")]),
