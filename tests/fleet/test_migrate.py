@@ -84,6 +84,15 @@ def test_the_plan_changes_nothing_and_names_what_is_left_over(site):
     }
 
 
+@pytest.mark.parametrize(
+    ("name", "is_awaited"), [(" >-\n      Old fixer", True), ("\N{NO-BREAK SPACE}Old fixer", False)]
+)
+def test_an_old_workflow_is_known_by_the_name_that_github_reads(site, name, is_awaited):
+    site.write(WORKFLOW, OLD_WORKFLOW.replace(" Old fixer", name))
+    done = migrate(site)
+    assert (done.returncode, "waits for quest-fix.yml" in done.stdout) == (0, is_awaited)
+
+
 def test_afterwards_the_audit_and_actionlint_are_clean_and_the_users_words_are_kept(site):
     site.commit()
     doctor = site.questwalk("doctor", env={"PLAYWRIGHT_CHROMIUM_EXECUTABLE": "no-such-browser"})

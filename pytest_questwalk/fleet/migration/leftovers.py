@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from pytest_questwalk.ai.config import AI_FILE, DEFAULT_MAX_TOKENS, KEY_VARIABLE
 from pytest_questwalk.ai.prices import OWN_PRICES, load_prices, shipped_prices
 from pytest_questwalk.control.audit.sources import ROLES, SKILLS, WORKFLOWS
 from pytest_questwalk.control.tasks import TASKS_FILE, parse_tasks, tasks_content
+from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.files import page_name, parse_yaml, read_text
 from pytest_questwalk.fleet.lane import all_lanes
 from pytest_questwalk.fleet.migration import site_settings
@@ -95,8 +97,11 @@ def _to_do(root: Path, changes: Sequence[Change], replaces: bool) -> Iterator[Le
 
 
 def _title(workflow: str, name: str) -> str:
-    found = re.search(r"^name:.*", workflow, re.MULTILINE)
-    return str(parse_yaml(found[0], name)["name"]) if found else name
+    """GitHub calls a workflow by its path if it has no name, or is broken."""
+    with suppress(QuestwalkError):
+        if isinstance(keys := parse_yaml(workflow, name), dict) and keys.get("name"):
+            return str(keys["name"]).strip()
+    return name
 
 
 def _code(text: str) -> str:
