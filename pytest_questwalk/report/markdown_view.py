@@ -53,6 +53,8 @@ REWRITES = {
     r"<details>": "<details open>",
     r"<p>\{[%:][^<>{}]*\}</p>": "",  # an instruction to the site generator, which no reader sees
 }
+# GitHub shows these as text too. Left open, one would swallow the rest of the page.
+SWALLOWING_TAG = re.compile(r"<(?=/?(?:textarea|title|xmp|noembed|noframes|plaintext)\b)", re.IGNORECASE)
 END_OF_TEXT = r"(?P<closed></p>|</h\d>|</table></div>)|(?P<next></li>|<ul>|<ol\b|\Z)"
 
 
@@ -88,6 +90,7 @@ class MarkdownView:
         for line, part in parts:
             slots[bisect_right(self._places, line, key=lambda place: place.line) - 1].append(part)
         html = self._with_markers_after_text(_sanitised(self._html(set(slots))))
+        html = self._without_spoilt_markers(html)
         heading = rf"<h([1-6])>((?:(?!</?h[1-6]>|{self._nonce}).)*+)</h\2>"
         position = 0
         for found in re.finditer(rf"(?s)<span[^<>]*+>{self._nonce}(\d++)</span>|{heading}", html):
@@ -154,10 +157,19 @@ class MarkdownView:
 
         return re.sub(rf'(?P<marker><span title="(?P<kind>\w++)">{self._nonce}\d++</span>)|{END_OF_TEXT}', move, html)
 
+    def _without_spoilt_markers(self, html: str) -> str:
+        """Markup that the page leaves open can turn a marker into text."""
+        whole = rf'<span title="\w++">{self._nonce}\d++</span>'
+        lead, tail = (
+            r"(?:‹div›|&lt;div&gt;)?(?:‹|&lt;)span title=\S{0,24}?(?:›|&gt;)",
+            r"(?:(?:‹|&lt;)/\w++(?:›|&gt;))*+",
+        )
+        return re.sub(rf"({whole})|(?:{lead})?{self._nonce}\d++{tail}", r"\1", html)
+
 
 def _sanitised(html: str) -> str:
     """Nothing in the result runs or is fetched: an image is shown as its alt text."""
-    html = CLEANER.clean(html)
+    html = CLEANER.clean(SWALLOWING_TAG.sub("&lt;", html))
     for pattern, replacement in REWRITES.items():
         html = re.sub(pattern, replacement, html)
     return html

@@ -31,6 +31,8 @@ MARKDOWN = [
     "'>",
     "<script>",
     "<!--",
+    "<textarea>",
+    "\\",
     "# ",
 ]
 
@@ -122,6 +124,10 @@ def test_steps_stand_where_the_page_has_them():
 )
 def test_markdown_keeps_its_layout_around_a_step(source, line, html):
     assert sketch(source, line) == html
+
+
+def test_a_tag_that_is_left_open_swallows_nothing():
+    assert sketch("A <textarea>\n\n    pwd\n\nEnd\n", 3) == "<p>A &lt;textarea&gt;</p>[line-3:pwd]<p>End</p>"
 
 
 def test_markdown_keeps_its_tables():
