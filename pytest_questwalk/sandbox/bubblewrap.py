@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pytest_questwalk.sandbox import nobody, protocol, seccomp
 from pytest_questwalk.sandbox.protocol import HOME, HOSTNAME, UID, Backend, SandboxError
+from pytest_questwalk.sandbox.variables import variables_of
 from pytest_questwalk.settings import Limits
 lazy from pytest_questwalk.sandbox.trees import unpack
 
@@ -97,7 +98,7 @@ class Bubblewrap(Backend):
             argv = [*unprivileged, *layout.before, self._program, "--info-fd", str(info), "--seccomp", str(filtered)]
             argv += [*ISOLATION, *LEARNER, *layout.mounts, *_finishing_options(layout, files)]
             # Set for the inside alone: the page's PATH or LD_PRELOAD must not steer the host's programs.
-            for name, value in self.variables(layout.programs).items():
+            for name, value in variables_of(self.additions, layout.programs).items():
                 argv += ["--setenv", name, value]
             process = subprocess.Popen(
                 [*argv, "/bin/sh", "-c", _first_process(limits)],

@@ -22,6 +22,7 @@ from pytest_questwalk.sandbox.docker_layers import image_with, remove_unused
 from pytest_questwalk.sandbox.docker_survey import ways_to_change
 from pytest_questwalk.sandbox.engine import LABEL, Engine, engine_faults
 from pytest_questwalk.sandbox.protocol import HOME, HOSTNAME, UID, Additions, Backend
+from pytest_questwalk.sandbox.variables import variables_of
 from pytest_questwalk.settings import Limits
 
 ABANDONED_SECONDS = 300
@@ -87,7 +88,7 @@ class Docker(Backend):
             user=f"{UID}:{UID}",
             hostname=HOSTNAME,
             working_dir=HOME,
-            environment=self.variables(self._programs) | {KEEPER_VARIABLE: keeper},
+            environment=variables_of(self.additions, self._programs) | {KEEPER_VARIABLE: keeper},
             stdin_open=True,  # attached, so the engine closes it if we die, and the container goes
             labels=[LABEL],
             host_config=self._host_config(limits),

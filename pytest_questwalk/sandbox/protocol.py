@@ -4,13 +4,12 @@ import copy
 import re
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol, Self
 
 from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.sandbox.packages.clients import CLIENT_VARIABLES, PROXY
 from pytest_questwalk.settings import Limits
 lazy from pytest_questwalk.sandbox.providers import provider_of
 
@@ -26,7 +25,6 @@ NAME_FILES = {
 }
 ROWS, COLUMNS = 40, 120
 SHELL = ("bash", "--norc", "--noediting", "-i")
-NOT_PROXIED = f"localhost,127.0.0.1,0.0.0.0,::1,{HOSTNAME}"
 
 # Each layer of an environment has a folder in here, laid out like /usr/local. An earlier one hides a later one.
 ADDED = "/opt/questwalk"
@@ -43,30 +41,6 @@ SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/s
 IMAGE_PATH = (*SYSTEM_PATH, "/opt/runtimes/bin")  # where `sudo pip install` puts programs
 NO_ROOT_NOTICE = "sudo: this sandbox has no root"
 LAYER_ARCHIVE = "layer.tar"
-
-ENVIRONMENT = {
-    "HOME": HOME,
-    "USER": USER,
-    "LOGNAME": USER,
-    "SHELL": "/bin/bash",
-    "LC_CTYPE": "C.UTF-8",  # all that C.UTF-8 changes; with LANG, every program would load twelve locale files
-    "TERM": "xterm-256color",
-    "EMAIL": f"{USER}@example.com",  # with the account's name, an identity for git that any git setting overrides
-    "PAGER": "cat",
-    "GIT_EDITOR": "sed -i '1s/^$/A message/'",  # the learner saves the message that git proposes, or writes one
-    **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), PROXY),
-    **dict.fromkeys(("no_proxy", "NO_PROXY"), NOT_PROXIED),
-    **CLIENT_VARIABLES,
-    # So that `pip install` and `npm install -g` need neither a virtual environment nor sudo.
-    "PIP_BREAK_SYSTEM_PACKAGES": "1",
-    "npm_config_prefix": f"{HOME}/.local",
-    # Calls home that no step asked for would count as the step's need of the network.
-    "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-    "npm_config_update_notifier": "false",
-    "npm_config_audit": "false",
-    "CHECKPOINT_DISABLE": "1",
-    "DO_NOT_TRACK": "1",
-}
 
 FURNISH_HOME = f"[ ! -d {HOME_FILES} ] || cp -RT {HOME_FILES} {HOME}"
 # Process 1 is a shell that costs nothing until a line arrives, and then becomes the resident helper.
@@ -198,8 +172,3 @@ class Backend(ABC):
         spec = provider_of(kind, name)
         option = f"--walk-install {shlex.quote(spec)}"
         return f"{self.root_remedy}, then {option}" if spec.startswith("apt:") and not self.has_root else option
-
-    def variables(self, programs: Sequence[str]) -> dict[str, str]:
-        """All that a page starts with. `programs` are the back end's own folders for PATH."""
-        path = (f"{HOME}/.local/bin", *self.additions.path, *programs)
-        return {**ENVIRONMENT, "PATH": ":".join(path), **self.additions.variables}
