@@ -171,6 +171,9 @@ class Attempt:
     @cached_property
     def missing(self) -> Thing | None:
         """What the output says is not there. A file is named as the output names it."""
+        key = re.fullmatch(r"KeyError: '(\w+)'", self.complaint)
+        if key and re.search(rf"environ\[.{key[1]}.\]", self.source):
+            return Thing("variable", key[1])
         sign = next((sign for kind in MISSING if (sign := self.sign(kind)) and sign.subject), None)
         if sign and sign.kind == "no-ref" and "." in sign.subject.strip(".") and "pathspec" in sign.line:
             return Thing("file", sign.subject)

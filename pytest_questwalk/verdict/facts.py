@@ -10,6 +10,7 @@ from pytest_questwalk.verdict.history import Event
 from pytest_questwalk.verdict.names import INVENTED, near_miss
 from pytest_questwalk.verdict.surroundings import Surroundings
 
+NEAR_LINES = 80
 OWNER = re.compile(r"'([\w.]+)' (?:object )?has no attribute|\b(\w++)\.\w++\(\) (?:got|missing|takes)")
 PLAIN_TYPES = words("NoneType bool bytes dict ellipsis float function int list set str tuple")
 
@@ -21,24 +22,36 @@ class Facts(Surroundings):
 
     @cached_property
     def borrowed(self) -> list[str]:
-        """Names that come from another section's example, and not from an import."""
+        """Names that come from another section's example, or a far one, and not from an import."""
         binders = {need.name: self.history.binder(need) for need in self.needs if need.kind == "name"}
         return sorted(
             name
             for name, event in binders.items()
-            if event
-            and (event.page, event.heading) != (self.page.name, self.step.heading)
-            and not re.search(rf"^.*\b(?:import|require)\b.*\b{re.escape(name)}\b", event.text, re.MULTILINE)
+            if event and not self._is_near(event) and not (self.language and name in self.language.imports(event.text))
         )
+
+    def _is_near(self, event: Event) -> bool:
+        is_close = self.is_lesson or self.step.lines[0] - event.line <= NEAR_LINES
+        return (event.page, event.heading) == (self.page.name, self.step.heading) and is_close
 
     @cached_property
     def blames_a_library(self) -> bool:
-        """A member or an argument is missing from something that an installed package defines, not the page."""
+        """A module lacks a name, or a library's object a method or an argument, whatever else the example assumes."""
         if not (sign := self.sign("no-member", "bad-call")):
             return False
         own = set(re.findall(r"\b(?:class|def|function) (\w+)", self.page.code))
-        if owner := OWNER.search(sign.line):
-            return (owner[1] or owner[2]) not in own | PLAIN_TYPES
+        if re.search(r"\bmodule\b|cannot import name", sign.line):
+            return True
+        owner = OWNER.search(sign.line)
+        if sign.kind == "bad-call":
+            return (
+                "keyword" in sign.line and (owner[2] if owner else sign.line.partition("(")[0].split()[-1]) not in own
+            )
+        member = sign.subject.rpartition(".")[2]
+        if f".{member}(" not in self.command.text or member in own or self.project_defines(member):
+            return False  # it may be a field of the reader's data, or a method of another kind of object
+        if owner:
+            return owner[1] not in PLAIN_TYPES
         # Where the error names no type, only a name that was plainly made by a library's constructor counts.
         texts = (event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name))))
         makers = [re.search(r"= (?:new )?(?:\w+\.)*([A-Z]\w*|require)\(", text) for text in texts]
@@ -55,8 +68,9 @@ class Facts(Surroundings):
         is_listed = name and (re.search(r"[*?]", name) or name in self.page.listed_before(self.step.lines[0]))
         if is_listed and not self.history.binder(Thing("file", name)):
             return False
-        if self.lacks("table") and "create table" in self.step.text.lower():
-            return True
+        if table := self.lacks("table"):
+            makes_tables = "create table" in self.step.text.lower() or self.history.given("table")
+            return bool(makes_tables) and self.page.mentions[table] <= 2
         if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses or self.history.meets_readers_files:
             return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
         # What an example in another language writes along the way makes no world for the examples of other sections.
@@ -70,7 +84,7 @@ class Facts(Surroundings):
     def _makes_files(event: Event) -> bool:
         starts_a_repository = any(call[:2] == ["git", "init"] for call in event.calls)
         named = (thing for thing in event.effects.gives if "*" not in thing.name and thing.name not in INSTALLED_FILES)
-        made = (thing for thing in named if thing.kind in ("file", "table"))
+        made = (thing for thing in named if thing.kind == "file")
         return event.result == "done" and (starts_a_repository or any(map(event.binds, made)))
 
     @cached_property

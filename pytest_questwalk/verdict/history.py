@@ -16,10 +16,10 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import HandWork
 
 type Result = Literal[
-    "done", "supplied", "undone", "misprinted", "guessed", "borrowed", "left-out", "fragment", "by-hand"
+    "done", "supplied", "undone", "misprinted", "guessed", "assumed", "borrowed", "left-out", "fragment", "by-hand"
 ]
 """`misprinted`: it ran, but not as shown. `guessed`: it ran on a value, or an edit, that is not the page's.
-`borrowed`: the harness took it from another example."""
+`assumed`: an import that the harness added. `borrowed`: a value that it took from another example."""
 
 MAX_ANCESTORS = 300
 ABSENT: tuple[Result, ...] = ("undone", "left-out", "fragment", "by-hand")
@@ -57,7 +57,7 @@ class Event:
 
     @property
     def is_sound(self) -> bool:
-        return self.result in ("done", "supplied")
+        return self.result in ("done", "supplied", "assumed")
 
     def binds(self, thing: Thing) -> bool:
         """It makes the thing anew, and does not merely change it."""

@@ -6,9 +6,11 @@ from functools import cached_property
 
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.sandbox.protocol import HOME, normalised
+from pytest_questwalk.sandbox.protocol import ADDED, HOME, normalised
 from pytest_questwalk.verdict.attempt import Attempt
 from pytest_questwalk.verdict.survey import effects_of
+
+PROJECT = f"{ADDED}/project/"
 
 
 class Surroundings(Attempt):
@@ -60,6 +62,12 @@ class Surroundings(Attempt):
 
     def is_installed(self, package: str) -> bool:
         return normalised(package) in self.machine.backend.installed | self.machine.backend.project
+
+    def project_defines(self, name: str) -> bool:
+        """Whether the installed project has a function or a method of this name anywhere."""
+        definition = rf"^\s*((async|static|export) )*((def|function) {name}\b|{name}\(.*\{{$)|\.{name} = "
+        only_code = [f"--include=*.{suffix}" for suffix in ("py", "js", "cjs", "mjs", "rb")]
+        return name.isidentifier() and not self.machine.exec(["grep", "-rqE", *only_code, definition, PROJECT])[0]
 
     def has_program(self, name: str) -> bool:
         return not self.machine.exec(["bash", "-c", 'command -v "$0"', name])[0]

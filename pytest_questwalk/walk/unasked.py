@@ -130,7 +130,7 @@ def _bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     if not code or not terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])):
         return None
     walk.unbindable.remove(name)
-    events.note_code(walk, language, code, "borrowed" if borrowing.is_construction(name, code) else "done")
+    events.note_code(walk, language, code, "borrowed" if borrowing.is_construction(name, code) else "assumed")
     return code, f"bound {name}, which the example takes for granted"
 
 

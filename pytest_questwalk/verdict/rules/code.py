@@ -25,6 +25,8 @@ def fragment(facts: Facts) -> Hypothesis | None:
     unbound = [need.name for need in sorted(facts.needs) if need.kind == "name" and need not in facts.page.bound]
     if unbound and not facts.history.binder(Thing("name", unbound[0])) and not facts.sign("no-member", "no-module"):
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing on the page binds {unbound[0]}", needs=unbound[0])
+    if not facts.missing and not facts.blames_a_library and any(e.result == "assumed" for e in facts.ancestors):
+        return Hypothesis(Claim.ASIDE, f"a fragment that assumes some set-up: {facts.complaint}")
     is_typed = facts.step.language == "pycon" or facts.step.echo
     is_sketch = facts.language.is_sketch(facts.command.text) and not facts.sign("no-member", "no-module")
     if (

@@ -6,19 +6,18 @@ import re
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.shell_effects import cloned_folder
 from pytest_questwalk.page.names import basename
-from pytest_questwalk.sandbox.protocol import ADDED, HOME
+from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.rule import bash, rule
-from pytest_questwalk.verdict.surroundings import short
+from pytest_questwalk.verdict.surroundings import PROJECT, short
 
 MANIFESTS = words(
     "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "
     "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
 )
 RECENT_LINES = 40
-OUR_FOLDER = f"{ADDED}/project/"
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
 
@@ -45,12 +44,12 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     return unsupplied(f"{name}, which the page does not supply", name)
 
 
-@rule(bash(f"cat {OUR_FOLDER}lib/gone.js"))
+@rule(bash(f"cat {PROJECT}lib/gone.js"))
 def broken_install(facts: Facts) -> Hypothesis | None:
     """The installed project itself asks for a file that it lacks."""
     name = facts.lacks("file")
     hint = "the project, as it is installed, lacks this file"
-    return Hypothesis(Claim.INVALID, facts.complaint, needs=name, hint=hint) if name.startswith(OUR_FOLDER) else None
+    return Hypothesis(Claim.INVALID, facts.complaint, needs=name, hint=hint) if name.startswith(PROJECT) else None
 
 
 @rule(bash("make install"))
@@ -77,7 +76,7 @@ def outside_the_page(facts: Facts) -> Hypothesis | None:
     path = facts.absolute(name)
     is_a_setting = path.startswith(f"{HOME}/.") and not path.startswith((f"{HOME}/.git", f"{HOME}/.venv"))
     is_a_setting &= name.startswith(("/", "~")) or basename(path).startswith(".")
-    if name and (is_a_setting or not path.startswith((HOME, "/tmp", OUR_FOLDER))):
+    if name and (is_a_setting or not path.startswith((HOME, "/tmp", PROJECT))):
         return unsupplied(f"{short(path)} is not on this machine", short(path))
     return None
 
