@@ -35,7 +35,9 @@ def supply(walk: PageWalk, facts: Facts) -> str:
     try:
         for path in files:
             content = path.read_bytes()
-            walk.machine.write(posixpath.normpath(f"{target}/{path.relative_to(source)}"), content)
+            walk.machine.write(copy := posixpath.normpath(f"{target}/{path.relative_to(source)}"), content)
+            if path.stat().st_mode & 0o100:
+                walk.machine.exec(["chmod", "+x", copy])
             walk.supplied[page_name(path, walk.root)] = hashlib.sha256(content).hexdigest()
     except OSError, RefusedError:
         return ""

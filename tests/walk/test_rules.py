@@ -8,8 +8,9 @@ from pytest_questwalk.verdict.common_signs import COMMON_SIGNS
 from pytest_questwalk.verdict.rules import RULES
 from tests.support.project import Project
 
-# It needs a package index, and is tested with one. So are the readers' rules, with their languages.
+# It needs a package index, and is tested with one. The readers' rules are tested with their languages.
 TESTED_ELSEWHERE = {"no-such-package"}
+WITH_PACKAGES = "no-build-for-this-machine"
 
 
 def test_each_rule_decides_its_own_example(tmp_path, subtests):
@@ -17,7 +18,7 @@ def test_each_rule_decides_its_own_example(tmp_path, subtests):
     examples = {name: entries()[name].example for name in {*RULES, "broken-fence"} - TESTED_ELSEWHERE}
     for name, example in examples.items():
         project.write(f"{name}/page.md", example.encode())
-    quests = project.walk(".").quests
+    quests = project.walk(".").quests | project.walk(WITH_PACKAGES, "--walk-packages").quests
     for name in examples:
         with subtests.test(name):
             steps = quests[f"{name}/page.md"]["steps"]

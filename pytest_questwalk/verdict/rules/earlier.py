@@ -78,7 +78,7 @@ def spoilt_input(facts: Facts) -> Hypothesis | None:
         events = [event for event in facts.ancestors if listed & event.effects.gives or event.hand_work]
     else:
         events = facts.ancestors
-    spoilt = [event for event in events if not event.is_sound]
+    spoilt = [event for event in events if not event.is_sound and event.result != "left-out"]
     event = min(spoilt, key=lambda each: (each.result != "borrowed", bool(each.hand_work)), default=None)
     return _follows(facts, event) if event else None
 

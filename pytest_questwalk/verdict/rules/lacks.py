@@ -103,6 +103,13 @@ def asks_for_a_package(facts: Facts) -> Hypothesis | None:
     return lack("tool", f"needs a tool: {facts.complaint}") if asks and not facts.missing else None
 
 
+@rule(bash("echo 'echo \"ERROR: No matching distribution found for shop\"; exit 1' > get.sh", "sh get.sh"))
+def no_build_for_this_machine(facts: Facts) -> Hypothesis | None:
+    """With packages on, the index has the package, but no build of it for this machine or this Python."""
+    sign = facts.sign("no-package") if facts.settings.packages and not facts.outcome.unknown_packages else None
+    return sign and Hypothesis(Claim.UNSUPPLIED, f"needs a tool: a build of {sign.subject} for this machine", "tool")
+
+
 @rule(bash("sudo useradd ada"))
 def root_needed(facts: Facts) -> Hypothesis | None:
     """The command administers the system, which the learner of this sandbox may not."""
