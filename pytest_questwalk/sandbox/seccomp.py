@@ -5,7 +5,7 @@ import struct
 from collections.abc import Mapping, Sequence
 
 X86_64, I386, AARCH64, ARM, RISCV64 = 0xC000003E, 0x40000003, 0xC00000B7, 0x40000028, 0xC00000F3
-# The calls' numbers on each architecture: add_key, request_key and keyctl; then chown and its relatives.
+# The calls' numbers on each architecture: add_key, request_key and keyctl.
 KEY_CALLS = {
     X86_64: (248, 249, 250),
     I386: (286, 287, 288),
@@ -13,7 +13,11 @@ KEY_CALLS = {
     ARM: (309, 310, 311),
     RISCV64: (217, 218, 219),
 }
-OWNER_CALLS = {X86_64: (92, 93, 94, 260), AARCH64: (54, 55), RISCV64: (54, 55)}
+# chown, setuid, setgid, setgroups and their relatives.
+OWNER_CALLS = {
+    X86_64: (92, 93, 94, 260, 105, 106, 113, 114, 116, 117, 119),
+    **dict.fromkeys((AARCH64, RISCV64), (54, 55, 143, 144, 145, 146, 147, 149, 159)),
+}
 
 LOAD, AND, IF_EQUAL, RETURN = 0x20, 0x54, 0x15, 0x06
 NUMBER, ARCHITECTURE = 0, 4
@@ -27,7 +31,7 @@ def without_keyrings() -> bytes:
 
 
 def pretending_to_change_owners() -> bytes:
-    """Where only one user exists, giving a file to another would fail, and with it many an installation."""
+    """Where only one user exists, giving a file or a process to another would fail, and stop many an install."""
     return _answering(OWNER_CALLS, 0)
 
 

@@ -82,6 +82,7 @@ def test_loopback_is_the_sandboxs_own(machine):
 
 def test_sudo_is_root_on_the_image_and_what_it_does_lasts_for_the_page(backend):
     change = "echo changed | sudo tee /etc/mine /opt/questwalk/setup/made >/dev/null 2>&1; sudo chown daemon /etc/mine"
+    change += " && sudo setpriv --reuid=1 --clear-groups true"  # as a package's install script may
     with Machine(backend, Settings(limits=SMALL)) as first:
         assert said(first, "sudo id -un") == ("root" if backend.has_root else "learner")
         assert (first.run(change).exit_code == 0) == backend.has_root
