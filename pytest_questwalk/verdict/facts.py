@@ -70,7 +70,7 @@ class Facts(Surroundings):
             return False
         if table := self.lacks("table"):
             makes_tables = "create table" in self.step.text.lower() or self.history.given("table")
-            return bool(makes_tables) and self.page.mentions[table] <= 2
+            return bool(makes_tables) and self.page.mentions[table] <= 2 and not self.history.meets_readers_files
         if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses or self.history.meets_readers_files:
             return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
         # What an example in another language writes along the way makes no world for the examples of other sections.

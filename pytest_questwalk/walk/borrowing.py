@@ -2,17 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path
 
-from pytest_questwalk import languages, site
-from pytest_questwalk.errors import QuestwalkError
-from pytest_questwalk.files import page_name, text_hash
+from pytest_questwalk import languages
+from pytest_questwalk.files import text_hash
 from pytest_questwalk.languages.base import Language
 from pytest_questwalk.page.steps import Plan
 from pytest_questwalk.walk.state import PageWalk
 
-MAX_PAGES = 12
 MAX_DEPTH = 3
 CONSTRUCTION = r"(?m)^(?:(?:const|let|var) )?{name} = (?:new |await )?[A-Za-z_][\w.]*\(.*\);?$"
 
@@ -47,15 +43,6 @@ def _code_on_the_site(walk: PageWalk, language: Language, name: str) -> Iterator
 def _plans(walk: PageWalk) -> Iterator[Plan]:
     """This page, and then the first of the site, which set the scene."""
     yield walk.plan
-    for path in site.pages_before(walk.path)[:MAX_PAGES]:
-        try:
-            plan = _plan_of(path, walk.root, site.read_source(path))
-        except QuestwalkError:
-            continue
-        walk.supplied |= {page_name(path, walk.root): text_hash(plan.source), **plan.includes}
-        yield plan
-
-
-@lru_cache(maxsize=2 * MAX_PAGES)
-def _plan_of(path: Path, root: Path, text: str) -> Plan:
-    return site.load_plan(path, root, text)
+    for survey in walk.session.earlier_pages.first(walk.path):
+        walk.supplied |= {survey.name: text_hash(survey.plan.source), **survey.plan.includes}
+        yield survey.plan

@@ -16,7 +16,7 @@ from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import Backend
 from pytest_questwalk.settings import Settings
 from pytest_questwalk.walk import player
-from pytest_questwalk.walk.earlier_pages import pages_to_play_first
+from pytest_questwalk.walk.earlier_pages import EarlierPages
 from pytest_questwalk.walk.session import Session
 from pytest_questwalk.walk.state import ObserverFactory, PageWalk
 from pytest_questwalk.walk.turns import Turn
@@ -30,6 +30,7 @@ class Walker:
     ) -> None:
         self.root, self.settings, self.files, self.observers = root, settings, files, observers
         self._backend: Backend | QuestwalkError | None = None
+        self._earlier_pages = EarlierPages(root)
         self._versions: dict[str, str] = {}
         self._sessions: set[Session] = set()
         self._cancelled = False
@@ -56,7 +57,7 @@ class Walker:
     ) -> Quest:
         """`text` is walked in place of the file's own. The pages `before` are played first, in the same sandbox."""
         quest = self._walk_after(before, path, text, turn, drafts)
-        earlier = [] if before or quest.agent else pages_to_play_first(quest, path, self.root)
+        earlier = [] if before or quest.agent else self._earlier_pages.to_play_before(quest, path)
         if not earlier:
             return quest
         quest = self._walk_after(earlier, path, text, None, drafts)
@@ -81,7 +82,7 @@ class Walker:
 
     @contextlib.contextmanager
     def session(self) -> Iterator[Session]:
-        session = Session(self.backend, self.settings, self.files)
+        session = Session(self.backend, self.settings, self.files, self._earlier_pages)
         self._sessions.add(session)
         try:
             with session:

@@ -12,12 +12,16 @@ from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import HOME, Backend, SandboxError
 from pytest_questwalk.settings import Settings
 from pytest_questwalk.verdict.history import History
+from pytest_questwalk.walk.earlier_pages import EarlierPages
 from pytest_questwalk.walk.turns import Turn
 lazy from pytest_questwalk.sandbox.snapshot import Snapshot
 
 
 class Session:
-    def __init__(self, backend: Callable[[], Backend], settings: Settings, files: Path | None) -> None:
+    def __init__(
+        self, backend: Callable[[], Backend], settings: Settings, files: Path | None, earlier_pages: EarlierPages
+    ) -> None:
+        self.earlier_pages = earlier_pages
         self._backend, self.settings, self._files = backend, settings, files
         self.history = History()
         self.started: Machine | None = None

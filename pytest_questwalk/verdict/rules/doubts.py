@@ -102,7 +102,7 @@ def value_is_none(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "a setting or an optional package gives the value") if is_none else None
 
 
-@rule(block("console", "$ printf 'b\\nA\\na\\n' | sort", "a", "A", "b"), on="mismatch")
+@rule(block("console", "$ printf 'b\\nC\\n' | sort", "b", "C"), on="mismatch")
 def other_locale(facts: Facts) -> Hypothesis | None:
     """`sort` gives the lines that the page shows, in an order that depends on the reader's language settings."""
     shown = [*filter(str.strip, facts.promise.text.split("\n"))] if facts.promise and "sort" in facts.programs else []
