@@ -18,12 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
-from tests.support.indexes import Indexes  # noqa: E402
+from tests.support.indexes import Handler, Indexes  # noqa: E402
 
 PEERS = ("pytest", "pytest-xdist", "mktestdocs", "pytest-codeblocks", "byexample", "sybil")
 PACKAGES = ("bench-one", "bench-two", "bench-three")
 BLOCK = "mkdir -p d && echo hi > d/f && cat d/f"
-PAGES, BLOCKS = 100, 20
+PAGES, BLOCKS, VENV_PAGES = 100, 20, 20
 SETTLE_SECONDS = 1  # the kernel and Docker go on clearing up after the contender before
 WALK = "$OURS/questwalk walk -q --sandbox=bwrap"
 MKTESTDOCS = """import pathlib, pytest
@@ -38,6 +38,14 @@ from sybil.parsers.markdown import PythonCodeBlockParser
 
 pytest_collect_file = Sybil([PythonCodeBlockParser()], pattern="*.md").pytest()
 """
+
+
+class ForPip(Handler):
+    """The peer's pip reads the index itself, and skips a listing that has no type."""
+
+    def end_headers(self) -> None:
+        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "application/zip")
+        super().end_headers()
 
 
 def fenced(code: str, language: str = "bash") -> str:
@@ -105,7 +113,7 @@ def sessions(folder: Path) -> dict[str, str]:
 def venvs(folder: Path) -> dict[str, str]:
     """20 pages that each make a venv, install three packages from a loopback index, and run them"""
     write(folder, {"test_pages.py": MKTESTDOCS})
-    for number in range(20):
+    for number in range(VENV_PAGES):
         commands = [f"python -m venv v{number}", f"source v{number}/bin/activate", f"pip install {' '.join(PACKAGES)}"]
         commands += [f"python -m {name.replace('-', '_')}" for name in PACKAGES]
         write(folder, {f"docs/p{number}.md": "".join(map(fenced, commands))})
@@ -151,6 +159,7 @@ def main() -> None:
     args = parser.parse_args()
     env = os.environ | {"PEERS": environment("peers", *PEERS), "OURS": environment("ours", str(ROOT))}
     with Indexes() as indexes, tempfile.TemporaryDirectory() as scratch:
+        indexes.RequestHandlerClass = ForPip
         for package in PACKAGES:
             indexes.add_wheel(package, "1.0", "print('hello')")
         env |= indexes.variables | {
