@@ -11,6 +11,8 @@ YOUNG_SECONDS = 2.5
 TICK_SECONDS = 1
 HOUSEKEEPING_SECONDS = 5
 SERVER_POLL_SECONDS = 0.5
+V8_TIMER_SECONDS = (8, 30)
+ALWAYS_CATCH_ALARMS = ("bash", "csplit", "node", "sort")  # to clean up, not because they set one
 
 
 class Wait(NamedTuple):
@@ -21,6 +23,11 @@ class Wait(NamedTuple):
     """Its whole length; None where the kernel does not let us see it."""
     is_rest: bool
     """The seconds are those that are left."""
+
+    @property
+    def is_v8s_own(self) -> bool:
+        """V8 adds a tenth of a second to its own timers, so a program's round one is never taken for them."""
+        return any(round_one < (self.seconds or 0) <= round_one + 0.11 for round_one in V8_TIMER_SECONDS)
 
 
 class Process(msgspec.Struct):
@@ -52,12 +59,13 @@ class Process(msgspec.Struct):
 
     def sleeps_past(self, seconds: float, *, has_child: bool) -> bool:
         """Whether it is sure to lie still for that long, unless another process wakes it."""
-        if self.busy or (self.has_alarm and not self.stopped and self.name != "bash"):  # bash always catches the signal
+        if self.busy or (self.has_alarm and not self.stopped and self.name not in ALWAYS_CATCH_ALARMS):
             return False
         # V8 keeps long timers for collecting garbage. They end no watch on files, and no wait for a child.
         if self.watches_files or (has_child and self.name == "node"):
             return all((wait.seconds or 0) > HOUSEKEEPING_SECONDS for wait in self.waits)
-        return all((wait.seconds or 0) > seconds + (0 if wait.is_rest else self.age) for wait in self.waits)
+        waits = (wait for wait in self.waits if not (self.name == "node" and wait.is_v8s_own))
+        return all((wait.seconds or 0) > seconds + (0 if wait.is_rest else self.age) for wait in waits)
 
 
 class Observation(msgspec.Struct):

@@ -87,3 +87,8 @@ def test_every_example_with_node_test_really_runs(js):
 
 def test_a_line_that_starts_with_a_bracket_is_an_example_of_its_own(js):
     assert js("Number('1') // 1\n[2].length // 1", shown=frozenset({10, 11})).output == "1\n1\n"
+
+
+def test_a_child_that_waits_for_ever_holds_up_neither_its_cell_nor_the_next(js):
+    assert js("const n = 1\nprocess.on('SIGALRM', () => {})\nrequire('child_process').spawn('sort')").status is None
+    assert js("console.log(n)") == ("1\n", 0, False)

@@ -134,7 +134,9 @@ function abandon(status) {
   for (const handle of process._getActiveHandles()) {
     if (handle.listening) handle.close();
     else if (handle === process.stdin) handle.pause();
-    else if (!handle.isTTY) handle.unref?.();
+    else if (handle.connected) handle.disconnect();
+    else if (!handle.isTTY) handle.destroy?.(); // a child sees its input end
+    if (!handle.isTTY) handle.unref?.();
   }
 }
 
