@@ -26,6 +26,9 @@ SIGNS = (
         "a.txt",
     ),
     Sign("no-toolchain", r"Failed to parse URL from [./]", "Uncaught [TypeError: Failed to parse URL from /blogs] {"),
+    Sign(
+        "stand-in", r"Error: Command failed(?: with exit code \d+)?: ", "Uncaught Error: Command failed: npm run build"
+    ),
     Sign("no-program", r"\bspawn(?:Sync)? (\S{1,200}) ENOENT", "Error: spawn unicorn ENOENT", "unicorn"),
     Sign(
         "no-member",

@@ -61,6 +61,7 @@ SIGNS = (
         "TypeError: 'type' object is not iterable",
     ),
     Sign("no-module", r"Package\(s\) not found: ([\w.-]+)", "WARNING: Package(s) not found: numpy", "numpy"),
+    Sign("stand-in", r"^subprocess\.CalledProcessError: ", "subprocess.CalledProcessError: Command 'make' returned 2"),
     Sign("syntax", r"^(?:E +)?(?:Syntax|Indentation|Tab)Error: ", "IndentationError: unexpected indent"),
     Sign(
         "crash",

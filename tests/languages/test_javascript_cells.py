@@ -92,3 +92,10 @@ def test_a_line_that_starts_with_a_bracket_is_an_example_of_its_own(js):
 def test_a_child_that_waits_for_ever_holds_up_neither_its_cell_nor_the_next(js):
     assert js("const n = 1\nprocess.on('SIGALRM', () => {})\nrequire('child_process').spawn('sort')").status is None
     assert js("console.log(n)") == ("1\n", 0, False)
+
+
+def test_a_crashed_cells_child_does_not_take_the_next_command(machine, js):
+    code = """const cat = require('child_process').spawn('cat', { stdio: ['inherit', 'pipe'] })
+cat.on('spawn', () => setTimeout(() => { throw 1 }, 30))"""
+    assert js(code).status == 1
+    assert machine.run("echo next", 3).output == "next\n"

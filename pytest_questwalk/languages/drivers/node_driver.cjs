@@ -134,9 +134,8 @@ function abandon(status) {
   for (const handle of process._getActiveHandles()) {
     if (handle.listening) handle.close();
     else if (handle === process.stdin) handle.pause();
-    else if (handle.connected) handle.disconnect();
-    else if (!handle.isTTY) handle.destroy?.(); // a child sees its input end
-    if (!handle.isTTY) handle.unref?.();
+    else if (handle.spawnfile) handle.kill("SIGKILL"); // a child that reads the terminal would take the next command
+    else if (!handle.isTTY) (handle.destroy ?? handle.unref)?.call(handle);
   }
 }
 
