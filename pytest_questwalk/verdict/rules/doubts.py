@@ -51,7 +51,9 @@ def describes_the_past(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
 def prints_nothing(facts: Facts) -> Hypothesis | None:
     """The page shows output under an assignment or a listing that prints none."""
-    is_silent = not facts.calls if facts.command.shell else facts.step.language != "pycon" and not facts.step.echo
+    assigns = re.match(r"(?:(?:const|let|var) )?\w+ = ", facts.command.text)
+    is_typed = facts.step.language == "pycon" or facts.step.echo
+    is_silent = not facts.calls if facts.command.shell else assigns or not is_typed
     return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
 
 
@@ -111,6 +113,14 @@ def other_locale(facts: Facts) -> Hypothesis | None:
     text = "".join(shown)
     depends = (text != text.lower() and text != text.upper()) or re.search(r"\d,\d|[^\w\s.]", text)
     return Hypothesis(Claim.DOUBT, "a learner's locale sorts otherwise") if depends else None
+
+
+@rule(block("pycon", ">>> import time", ">>> time.tzname[0]", "'Europe/Paris'"), on="mismatch")
+def authors_time_zone(facts: Facts) -> Hypothesis | None:
+    """The page shows a time zone that the code does not name."""
+    zones = re.findall(r"\b(?:Africa|America|Asia|Australia|Europe)/\w+", facts.promise.text if facts.promise else "")
+    code = re.sub(r"(?:#|//).*", "", facts.source)
+    return Hypothesis(Claim.DOUBT, "it shows the author's time zone") if any(z not in code for z in zones) else None
 
 
 @rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")

@@ -115,7 +115,7 @@ def difference_found(facts: Facts) -> Hypothesis | None:
     """A comparison finds a difference, and the page has not said that there is none."""
     compares = {"diff", "cmp"}.intersection(facts.programs) or re.search(r"git diff.* --(?:exit|quiet)", facts.bare)
     same = re.search(r"identical|the same|match|no (?:difference|output)|unchanged", facts.lead)
-    differs = compares and not same and facts.outcome.exit_code == 1 and not facts.missing
+    differs = compares and not (same and facts.builds_its_world) and facts.outcome.exit_code == 1 and not facts.missing
     return Hypothesis(Claim.STATED, "found a difference") if differs else None
 
 
