@@ -90,7 +90,8 @@ def checks_own_work(facts: Facts) -> Hypothesis | None:
 @rule("::: challenge", "Run this:", bash("test 1 -eq 2"), ":::", basis="guessed", on="either")
 def optional_step(facts: Facts) -> Hypothesis | None:
     """A step of an exercise, or a command in a sentence, holds no learner up."""
-    optional = facts.step.optional
+    after_a_blank = any("blank" in each.rule and each.line < facts.command.line for each in facts.step.commands)
+    optional = facts.step.optional or ("it checks the reader's answer to an exercise" if after_a_blank else "")
     return Hypothesis(Claim.ASIDE, f"{optional}, and here: {facts.mismatch or facts.complaint}") if optional else None
 
 
