@@ -94,13 +94,13 @@ SIGNS = (
         "isntal",
     ),
     Sign(
-        "bad-call",
+        "bad-option",
         r"^error: (?:missing required argument|required option) '([^']+)'|^Missing required arguments?: ([\w-]+)",
         "error: missing required argument 'name'",
         "name",
     ),
     Sign(
-        "bad-call",
+        "bad-option",
         r"^error: too many arguments|^Not enough non-option arguments",
         "error: too many arguments. Expected 0 arguments but got 1.",
     ),

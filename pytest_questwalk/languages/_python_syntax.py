@@ -6,6 +6,7 @@ import re
 import textwrap
 import warnings
 
+WAY_OUT = re.compile(r"\b(?:break|raise|exit|quit|next|input)\b")
 MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[a-z]|![\w./]|\w+ = [!%]\w|[\w.]+\?\??$).*", re.MULTILINE)
 
 
@@ -52,4 +53,16 @@ def elides(tree: ast.Module) -> bool:
         if isinstance(node, ast.Constant) and node.value is ...:
             return True
         pending += [node.value] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
+    return False
+
+
+def loops_for_ever(statements: list[ast.stmt]) -> bool:
+    """Whether a `while True` with no way out stands among them, or under a main guard, `try` or `with` there."""
+    for statement in statements:
+        match statement:
+            case ast.While(test=ast.Constant(value=True | 1)) if not WAY_OUT.search(ast.unparse(statement)):
+                return True
+            case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))) | ast.Try() | ast.With():
+                if loops_for_ever(statement.body):
+                    return True
     return False

@@ -223,6 +223,10 @@ class Language:
         """Whether the code leaves parts out, as in `connect(...)`, so that a crash proves nothing."""
         return False
 
+    def is_endless(self, code: str) -> bool:
+        """Whether the code, by its shape, runs until Ctrl-C."""
+        return False
+
     def launch(self, cell: Cell) -> Launch:
         raise NotImplementedError
 

@@ -13,6 +13,8 @@ lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effect
 
 IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
 NEW_EXAMPLE = re.compile(r"([\w)\]'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+)(?=[\[(]|[-+/][^\s/*])")
+FOR_EVER = re.compile(r"^(?:while ?\(true\)|for ?\(;;\)|setInterval\()", re.MULTILINE)
+WAY_OUT = re.compile(r"\b(?:break|throw|exit|clearInterval|unref)\b")
 STANDARD_MODULES = words("assert child_process fs http https net os path readline util zlib")
 
 
@@ -79,6 +81,9 @@ class JavaScript(LiveLanguage):
 
     def is_sketch(self, code: str) -> bool:
         return _remarks.leaves_out(code, "//") or bool(re.search(r"^declare ", code, re.MULTILINE))
+
+    def is_endless(self, code: str) -> bool:
+        return bool(FOR_EVER.search(code)) and not WAY_OUT.search(code)
 
     def launch(self, cell: Cell) -> Launch:
         """Once node:test has reported, it ignores every further test, so each example needs a process of its own."""

@@ -71,10 +71,15 @@ class Python(LiveLanguage):
         return bool(tree and tree.body and not _python_syntax.misplaced(tree))
 
     def is_sketch(self, code: str) -> bool:
-        if _remarks.leaves_out(code, "#"):
+        lacks_a_body = "expected an indented block" in str(_python_syntax.parse(code)) and "#" in code
+        if lacks_a_body or _remarks.leaves_out(code, "#"):
             return True
         tree = _python_syntax.tree_of(code) if "..." in code else None
         return bool(tree and _python_syntax.elides(tree))
+
+    def is_endless(self, code: str) -> bool:
+        tree = _python_syntax.tree_of(code) if "while" in code else None
+        return bool(tree and _python_syntax.loops_for_ever(tree.body))
 
     def message(self, cell: Cell) -> dict[str, object]:
         code = _python_syntax.runnable(cell.code)

@@ -21,3 +21,25 @@ def test_a_fault_in_each_language_is_blamed_on_its_line(project):
     quests = project.walk(".").quests
     blamed = {name: [step["line"] for step in quests[name]["steps"] if step["status"] == "failed"] for name in PAGES}
     assert blamed == {name: [line] for name, (_, line) in PAGES.items()}
+
+
+def test_an_endless_loop_and_a_body_left_out_are_no_faults(project):
+    project.write(
+        "a.md",
+        """
+        ```python
+        import time
+        while True:
+            time.sleep(0.1)
+        ```
+
+        ```pycon
+        >>> def area(shape):
+        ...     # your code
+        ...
+        ```
+        """,
+    )
+    loop, sketch = project.walk("a.md").quests["a.md"]["steps"]
+    assert (loop["status"], loop["reason"]) == ("passed", "runs until Ctrl-C")
+    assert sketch["status"] == "skipped"

@@ -67,7 +67,7 @@ def fragment(block: Block) -> PlannedStep | None:
 
 
 def cell(block: Block, language: Language, reason: str) -> PlannedStep:
-    command = PlannedCommand(text=block.text, line=block.code.first)
+    command = PlannedCommand(text=block.text, line=block.code.first, endless=language.is_endless(block.text))
     step = block.step("run", reason, language=block.label or language.name, commands=[command])
     step.echo = step.must_run = "echo" in block.code.flags
     step.opener = _opener(block, language.name, at_prompt=False)
