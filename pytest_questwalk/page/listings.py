@@ -94,8 +94,17 @@ def is_only_an_example(block: Block, path: str) -> bool:
     """Whether it is code to try, which no later command on the page is likely to run."""
     if "/" in path or not can_try(block):
         return False
+    following = block.next
+    others = (block.previous, following, following and following.next)
+    if any(other and names_file(other.text, path) for other in others):  # it is their helper
+        return False
     output_follows = block.next and block.next.label in OUTPUT_LABELS and not block.next.prompt
     return block.page.last_commands < block.code.line or bool(output_follows)
+
+
+def names_file(code: str, path: str) -> bool:
+    """Elsewhere than in a label on its first line."""
+    return basename(path) in (code.partition("\n")[2] if PATH_COMMENT.match(code[:300]) else code)
 
 
 def is_run_as_it_is(block: Block, path: str) -> bool:

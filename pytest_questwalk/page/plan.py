@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_questwalk.files import page_name
-from pytest_questwalk.page import formats, genre, transcript
+from pytest_questwalk.page import formats, genre, listings, transcript
 from pytest_questwalk.page.blocks import Block, Rule, read_blocks, rule_name
 from pytest_questwalk.page.document import Document, Heading, Prose
 from pytest_questwalk.page.names import basename, names_in
@@ -115,7 +115,9 @@ def _plan_blocks(blocks: list[Block], tail: Block, path: Path | str) -> list[Pla
             block.next.previous = step
         if step.action == "save" and step.path:  # "save the script below, then run `./it`" waits for the script
             saves.remember(block, step, basename(step.path))
-            steps += [*_hidden_steps(block), step, *_inline_steps(block, block.near[-1:])]
+            steps += _hidden_steps(block)
+            steps.insert(len(steps) - _is_wanted_by_last(steps, block, step.path), step)
+            steps += _inline_steps(block, block.near[-1:])
         else:
             steps += [*before, *_hidden_steps(block), step]
         step.exercise = illustrations.exercise_of(block)
@@ -135,6 +137,13 @@ def _first_answer(block: Block, rules: tuple[Rule, ...]) -> PlannedStep | None:
             step.rule = rule_name(rule)
             return step
     return None
+
+
+def _is_wanted_by_last(steps: list[PlannedStep], block: Block, path: str) -> bool:
+    """An example may be shown before the file that it calls on."""
+    last = steps[-1] if steps and steps[-1] is block.previous and not (block.between or block.new_section) else None
+    is_example = last and last.action == "run" and not any(command.shell for command in last.commands)
+    return bool(last and is_example and listings.names_file(last.text, path))
 
 
 def _inline_steps(block: Block, paragraphs: list[Prose]) -> list[PlannedStep]:

@@ -103,6 +103,10 @@ PAGES = [
         "save a.py named-by-next-command\nrun example\nrun shell",
     ),
     (fence("bash", "git ch[TAB][TAB]"), "none shell <key-press>"),
+    (
+        fence("js", "// parent.js\nfork('child.js')") + fence("js", "// child.js\nprocess.send(1)"),
+        "save child.js path-comment merges\nrun parent.js path-comment merges",
+    ),
     (fence("bash", "tool add \\\n  'f(x)'"), "run shell"),
     (fence("bash", "echo a >> $GITHUB_OUTPUT"), "none meant-for-ci"),
     (fence("bash", "mytool a") + fence("", "mytool 1.0"), "run shell promise=likely"),
