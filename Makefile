@@ -6,7 +6,7 @@ setup: system .venv/.installed
 
 system:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "This needs Python 3.15 or later: make PYTHON=...")'
-	@PYTHON=$(PYTHON) sh tools/install-packages.sh bwrap:bubblewrap /usr/bin/python3:python3 git:git
+	@PYTHON=$(PYTHON) sh tools/install-packages.sh bwrap:bubblewrap git:git
 
 .venv/.installed: pyproject.toml | system
 	$(PYTHON) -m venv .venv

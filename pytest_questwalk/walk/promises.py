@@ -22,6 +22,8 @@ def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) ->
     real = printed(ran)
     if real.strip() == promise.text.strip() or any(outcome.ending != "exited" for _, outcome in ran):
         return None
+    if not ran[0][0].shell and "argv" in ran[0][0].text:
+        return None  # what it prints depends on arguments, and it was given none
     programs = [program for command, _ in ran if command.shell for program in command.shell.programs]
     language = languages.by_label(step.language)
     programs += [language.tool] if language and not programs else []

@@ -10,6 +10,7 @@ from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 FAR_LINES = 200
+OWN_FILE = bash("touch notes.txt")
 SHORT_OUTPUT = 6
 
 
@@ -30,6 +31,14 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
     ):
         return None
     return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
+
+
+@rule(OWN_FILE, bash("node -e 'console.log(\"cannot find any tasks\"); process.exit(1)'"), basis="guessed")
+def misses_something(facts: Facts) -> Hypothesis | None:
+    """A program says in its own words that it cannot find something, and we cannot tell what."""
+    says_so = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \w+ found", facts.complaint)
+    is_unnamed = says_so and facts.command.shell and not facts.missing and not facts.outcome.unknown_packages
+    return Hypothesis(Claim.DOUBT, "it looks for a file that the page leaves to the reader") if is_unnamed else None
 
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
