@@ -56,6 +56,8 @@ def _values(lines: list[str], marker: str, *, in_shell: bool) -> Iterator[_Value
         elif value := _value(row, comment, statement, in_shell):
             yield value
             listing = value if not value.text or value.text.endswith(("[", "{", ",")) else None
+        elif code and not in_shell and PRINTS.match(code) and len(comment.split()) > 3:  # the output, or a remark
+            yield _Value(row, comment.strip(), is_plain=False, printed=True)
         elif not code:
             statement = ""
 

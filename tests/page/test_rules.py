@@ -107,6 +107,7 @@ PAGES = [
         fence("js", "// parent.js\nfork('child.js')") + fence("js", "// child.js\nprocess.send(1)"),
         "save child.js path-comment merges\nrun parent.js path-comment merges",
     ),
+    ("Put this in a file next to `a.py` named `b.yaml`:\n\n" + TEXT, "save b.yaml named-in-sentence whole"),
     (fence("bash", "tool add \\\n  'f(x)'"), "run shell"),
     (fence("bash", "echo a >> $GITHUB_OUTPUT"), "none meant-for-ci"),
     (fence("bash", "mytool a") + fence("", "mytool 1.0"), "run shell promise=likely"),

@@ -107,6 +107,7 @@ def test_marks_on_single_commands():
         ("python", "print(a)\n#> b=1 c=2", ("b=1 c=2", "firm", set())),
         ("python", "print(a)\n# Output:\n# one\n# two", ("\none\ntwo", "firm", set())),
         ("python", "print(a)\n#> 1\n# and now\nf()", ("1", "firm", set())),
+        ("python", "print(a)  # I am 5 years old.", ("I am 5 years old.", "likely", set())),
         ("python", "1 + 1  # => 2", ("2", "firm", {2})),
         ("python", "print(a)  # prints the name", ("the name", "likely", set())),
         ("js", "console.log('a'); // 'a'", ("a", "firm", set())),

@@ -136,6 +136,12 @@ def _candidates(block: Block, sentence: str) -> list[str]:
     """The files that a sentence names and that this block could be, the likeliest first."""
     named = files_in_prose(sentence)
     paths = [path for path in named if listings.suits(block, path) and not listings.is_commands(block, path)]
-    return sorted(
-        paths, key=lambda path: not re.search(rf"\b(?:as|called|named|at|to|into)\W+{re.escape(path)}", sentence)
-    )
+    return sorted(paths, key=lambda path: _rank(sentence.partition(path)[0].rstrip("`* ")))
+
+
+def _rank(words_before: str) -> int:
+    if words_before.endswith((" as", " called", " named")):
+        return 0
+    if words_before.endswith((" next to", " beside", " alongside")):
+        return 3
+    return 1 if words_before.endswith((" at", " to", " into")) else 2
