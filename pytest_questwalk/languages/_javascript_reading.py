@@ -46,7 +46,12 @@ def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]
     faults = []
     for source, root, here in zip(sources, roots, bound, strict=True):
         if root.has_error:
-            is_for_node = language == "javascript" and not READER.parses(source.text) and not JSX.search(source.text)
+            is_for_node = (
+                source.whole
+                and language == "javascript"
+                and not READER.parses(source.text)
+                and not JSX.search(source.text)
+            )
             faults.append(READER.faults(source) or (READER.refused_by(CHECKER, source, ask) if is_for_node else []))
             continue
         found = list(_awaits_outside_async(root))

@@ -1,13 +1,18 @@
 """Syntax trees from tree-sitter, whose grammars execute nothing."""
 
+import contextlib
 import functools
 import importlib
+import itertools
 from collections.abc import Callable, Iterator
 
 import tree_sitter
 from tree_sitter import Node
 
+GIVEN_UP = b"("
 MAX_CHARACTERS = 200_000
+MAX_RECOVERIES = 20
+"""Rounds of a hundred steps in which the parser has lost its way. Each costs more than the last."""
 MAX_OPEN_COMMENTS = 100
 """The lexer searches to the end of the text for each."""
 
@@ -23,10 +28,16 @@ def _grammar(name: str) -> tree_sitter.Language:
 
 
 @functools.lru_cache(maxsize=64)
-def parse(grammar: str, code: str) -> Node:
-    if len(code) > MAX_CHARACTERS or code.count("/*", max(code.rfind("*/"), 0)) > MAX_OPEN_COMMENTS:
-        code = "("  # which no grammar takes
-    return tree_sitter.Parser(_grammar(grammar)).parse(code.encode(errors="replace")).root_node
+def parse(grammar: str, code: str, patience: int = MAX_RECOVERIES) -> Node:
+    """Text that would take more than linear time gives the tree of a lone bracket, which no grammar takes."""
+    parser, source, recoveries = tree_sitter.Parser(_grammar(grammar)), code.encode(errors="replace"), itertools.count()
+    if len(code) <= MAX_CHARACTERS and code.count("/*", max(code.rfind("*/"), 0)) <= MAX_OPEN_COMMENTS:
+        with contextlib.suppress(ValueError):  # given up
+            return parser.parse(
+                lambda offset, _: source[offset : offset + 4096],
+                progress_callback=lambda _, is_lost: is_lost and next(recoveries) >= patience,
+            ).root_node
+    return tree_sitter.Parser(_grammar(grammar)).parse(GIVEN_UP).root_node
 
 
 def text(node: Node | None) -> str:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from pytest_questwalk.languages._guesses import PAIRS, Guess
 from pytest_questwalk.languages._remarks import leaves_out
 from pytest_questwalk.languages._slips import STAND_IN, Grammar
-from pytest_questwalk.languages._tree import descend, parse
+from pytest_questwalk.languages._tree import GIVEN_UP, descend, parse
 from pytest_questwalk.languages.base import Ask, Fault, Source
 
 SLASH_COMMENTS = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
@@ -31,11 +31,11 @@ class TreeReader:
 
     def parses(self, text: str) -> bool:
         places = (place.replace("@", f"{text}\n") for place in self._surroundings)
-        return any(not parse(grammar, place).has_error for place in places for grammar in self._grammars)
+        return any(not parse(grammar, place, patience=0).has_error for place in places for grammar in self._grammars)
 
     def faults(self, source: Source) -> list[Fault]:
         root = parse(self._grammars[0], source.text)
-        if not root.has_error or self.parses(source.text):
+        if not root.has_error or root.text == GIVEN_UP or self.parses(source.text):
             return []
         masked = self.grammar.masked(source.text)
         if re.search(r"^(?:[$>] |@@ |[-+](?:\s|[a-z]))", masked, re.MULTILINE):

@@ -49,7 +49,7 @@ def cpu_seconds(work, *arguments):
 @each_language
 def test_a_long_block_takes_no_quadratic_time(language):
     """The bound is many times what linear work takes, and a fraction of what quadratic work would."""
-    for unit in (" ", "\n", "a", "<<a\n", "/* ", "a."):
+    for unit in (" ", "\n", "a", "<<a\n", "/* ", "a.", "{% ---====\n"):
         assert cpu_seconds(put_through, language, unit * (15_000 // len(unit))) < 3, unit
 
 
