@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 lazy from pyflakes import checker, messages
 
-from pytest_questwalk.languages import _python_syntax
+from pytest_questwalk.languages import _python_slips, _python_syntax
 from pytest_questwalk.languages._guesses import Line, Slip, lost_comma, lost_comma_between, splice, swaps
 from pytest_questwalk.languages._misspelling import misspelt
 from pytest_questwalk.languages._python_effects import effects
@@ -123,6 +123,8 @@ def _bound_in(tree: ast.Module) -> set[str]:
 def _parsed(source: Source, code: str, tree: ast.Module, page_binds: Callable[[], set[str]]) -> list[Fault]:
     if (error := _python_syntax.misplaced(tree)) and NEVER_VALID.search(error.msg):
         return [Fault(error.lineno or 1, "python-syntax", f"SyntaxError: {error.msg}")]
+    if "print(" in code and "{" in code and (unfilled := list(_python_slips.unfilled_fields(tree, _bound_in(tree)))):
+        return unfilled
     needed = {thing.name for thing in effects(tree).needs if thing.kind == "name"} - GIVEN_BY_TOOLS
     if not needed:
         return []
@@ -133,6 +135,10 @@ def _parsed(source: Source, code: str, tree: ast.Module, page_binds: Callable[[]
     if foreign := list(_foreign_constants(tree, unbound)):
         return foreign[:1]
     faults = misspelt("python-misspelt-name", GRAMMAR.masked(code), unbound, _bound_in(tree), page_binds())
+    faults = faults or [
+        *_python_slips.misspelt_imports(tree, unbound),
+        *_python_slips.strays_beside_idle_parameters(tree, unbound),
+    ]
     if faults or not source.whole or leaves_out(code, "#") or _python_syntax.elides(tree):
         return faults
     # A listing that imports nothing, or lacks many names, is an excerpt under its file's name.

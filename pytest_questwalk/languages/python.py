@@ -30,6 +30,7 @@ class Python(LiveLanguage):
         ReadingRule(
             "python-syntax", "Python that cannot be parsed, and is no fragment.", "for n in range(3)\n    print(n)"
         ),
+        ReadingRule("python-lost-f", "A printed string names a variable in braces, with no f.", "n = 1\nprint('{n}')"),
         ReadingRule("python-2", "A print statement, which only Python 2 has.", "print 'hello'"),
         ReadingRule(
             "python-undefined-name",

@@ -29,6 +29,8 @@ FAULTY = [
     ("python", "go(a, b(c)@@\nstop()"),
     ("python", "name = 'Ada\"@@"),
     ("python", "def f():\nreturn 1@@"),
+    ("python", "import schedule\nschedule.a()\nshcedule.b()@@"),
+    ("python", "import os\ndef size(path):\n    return os.stat(name)@@\nsize('a')"),
     ("python", "improt os@@"),
     ("python", "d = {\n    'a': f()@@\n    'b': 2,\n}"),
     ("python", "def f():\n    await g()@@"),
