@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_lexer_by_alias
 from pygments.token import Token
 from pygments.util import ClassNotFound
 
@@ -48,6 +48,6 @@ def _class_of(token: tuple[str, ...]) -> str:
 @lru_cache(maxsize=256)
 def _lexer(language: str) -> Lexer | None:
     try:
-        return get_lexer_by_name(language, stripnl=False)
+        return get_lexer_by_alias(language, stripnl=False)
     except ClassNotFound:
         return None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pytest_questwalk.page.formats import format_of
 
+# A reader for one of these takes precedence.
 UNREAD_FORMATS = frozenset({".org", ".tex", ".textile", ".pod", ".rdoc", ".wiki", ".mediawiki", ".typ", ".dj"})
 NEVER_DOCS = frozenset({"node_modules", "__pycache__", "site-packages"})
 GENERATED = frozenset({"build", "dist", "_build", "_site"})

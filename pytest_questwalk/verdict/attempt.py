@@ -149,12 +149,16 @@ class Attempt:
             return False
         if any(status not in (0, SIGPIPE_STATUS) for status in self.outcome.pipeline):
             return any(sign.kind != "http-error" and "BrokenPipe" not in self.said for sign in self.signs)
+        if self.missing and basename(self.missing.name) not in self.command.text and not self._runs_own_code:
+            return False  # it only prints somebody else's error
         if self.promise and self.sign("no-file", "no-program") and not self.shows_its_error:
             return not SHOWS_FILES.intersection(self.programs)
-        speakers = {"bash", *self.programs, *self.scripts}
+        # A script that neither looks at a status nor hides an error does not expect one.
+        unguarded = [text for text in self.scripts.values() if not re.search(r"\$\?|\|\||2>|\bif\b|trap", text)]
+        speakers = {"bash", *self.programs, *self.scripts, *re.findall(r"\w+", "\n".join(unguarded))}
         is_compound = len(self.calls) > 1 or (self.scripts and not SHOWS_FILES.intersection(self.programs))
         return bool(is_compound) and any(
-            sign.kind in HIDDEN and (sign.kind != "no-file" or len(self.calls) > 1)
+            sign.kind in HIDDEN and (sign.kind != "no-file" or len(self.calls) > 1 or bool(unguarded))
             for sign in self.signs
             if basename(sign.line.partition(":")[0]) in speakers and sign.line not in self.source
         )
@@ -190,6 +194,17 @@ class Attempt:
             return False
         kinds = {sign.kind for sign in self.signs} - {"crash", "http-error"}
         return any(sign.kind in kinds for sign in signs.read(shown)) or compare.shows(shown, self.complaint)
+
+    @property
+    def _runs_own_code(self) -> bool:
+        """A script, or a function of the page's."""
+        return any(
+            "/" in name
+            or name in (".", "source")
+            or languages.by_interpreter(name)
+            or self.history.binder(Thing("variable", name))
+            for name in self.programs
+        )
 
     def _silent_signs(self) -> list[Sign]:
         """A complaint that was redirected still shows in the status."""

@@ -104,7 +104,7 @@ COMMON_SIGNS = (
     Sign("service", r"connect to (?:\w+ ){0,3}bus|unrecognized service|No journal files", "Failed to connect to bus"),
     Sign(
         "service",
-        r"connection to server|[Cc]ould not connect to|[Cc]an't connect to \w+ \w+ server",
+        r"connection to server|(?<!ms: )[Cc]ould not connect to|[Cc]an't connect to \w+ \w+ server",
         "psql: error: connection to server on socket failed",
     ),
     Sign("service", r"(?:open|no) (display)|\$DISPLAY|D-Bus|No such schema", "Can't open display: ", "display"),

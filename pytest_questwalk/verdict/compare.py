@@ -1,5 +1,6 @@
 """Compares promised output with real output."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ LEFT_OUT = re.compile(
     r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
 )
 NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
+DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+LISTED_NAME = re.compile(r"\.?\w[\w.+-]*")
 LONG_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows? in set.*|\bNULL\b", re.MULTILINE)
 
@@ -34,7 +37,8 @@ CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget
 INTERPRETERS = words("bash node npx python python3 ruby sh")
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
-    r"random|\brand\b|\bshuf\b|sort -\w*R|--debug|uuid|secrets\.|[-._]version|^\w+ (?:-v|version)$|keygen|\bfaker?\b"
+    r"\brandom[.(]|(?:import|from) random|\$RANDOM|/dev/u?random|\brand\w{0,5}\(|\bshuf\b|sort -\w*R|--debug|keygen"
+    r"|uuid[\d.g]|secrets\.|--version|__version__|\.version|^\w+ (?:-v|version)$|\bfaker?\b"
     r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
     r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
     r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)|\b(?:tput|stty)\b"
@@ -76,6 +80,8 @@ def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True
     if unmet := _unmet_lines(promise.text, real, style):
         line = promise.line + next((row for row, text in enumerate(promise.text.split("\n")) if unmet[0] in text), 0)
         return Difference(f"the output lacks what line {line} promises: {unmet[0].strip()[:200]}", line)
+    if style == Style() and promise.strength == "firm" and (detail := _literal_difference(promise.text, real)):
+        return Difference(f"the output has another {detail} than line {promise.line} shows", promise.line)
     is_exact = is_all and promise.strength == "firm" and style in (Style(), Style(any_number=True))
     if is_exact and (extra := _extra_lines(promise.text, real, style)):
         return Difference(f"the output has more than line {promise.line} shows: {extra[0].strip()[:200]}", promise.line)
@@ -103,11 +109,21 @@ def _by_directive(promise: Promise, real: str) -> str:
             kept = len(wanted) == len(got) and all(
                 map(re.fullmatch, wanted, (line[:2000] for line in got), strict=True)
             )
-        except re.error as error:
+        except (re.error, OverflowError) as error:
             return f"line {promise.line} is no valid pattern: {error}"
     else:
         kept = wanted == got or (promise.mode == "unordered" and Counter(wanted) == Counter(got))
     return "" if kept else f"the output is not what line {promise.line} promises ({promise.mode})"
+
+
+def _literal_difference(promised: str, real: str) -> str:
+    """Letter case and dates are let pass among other differences, but not where nothing else differs."""
+    wanted, got = promised.split(), real.split()
+    if wanted != got and promised.lower().split() == real.lower().split():
+        return "letter case"
+    has_no_time = not re.search(r"\d:\d\d", promised)
+    is_the_date = wanted != got and DATE.sub("", promised).split() == DATE.sub("", real).split()
+    return "date" if has_no_time and is_the_date and f"{datetime.date.today()}" not in real else ""
 
 
 def _resembles(promised: str, real: str) -> bool:
@@ -127,7 +143,7 @@ def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
         wanted = [re.sub(r"\([^()]*\)", "", line) for line in wanted]
     real_lines = [line for each in real.split("\n")[: 20 * MAX_LINES] if (line := plain(each, style))]
     if style.listing:
-        return _unlisted(wanted, real_lines, style)
+        return _unlisted(wanted, real)
     if _is_rewrapped(wanted, real, style):
         return []
     unmet, position = [], 0
@@ -171,16 +187,20 @@ def _extra_lines(promised: str, real: str, style: Style) -> list[str]:
     return extra
 
 
-def _unlisted(wanted: list[str], real_lines: list[str], style: Style) -> list[str]:
+def _unlisted(wanted: list[str], real: str) -> list[str]:
     """Only names count in a listing; a long one's owners, sizes and modes vary."""
     if len(SOMEONES_MACHINE.intersection(re.findall(r"\w+", " ".join(wanted)))) > 1:
         return []
-    present, unlisted = set(" ".join(real_lines).split()), []
+    present, unlisted = set(LISTED_NAME.findall(real.lower())), []
     for line in wanted:
         names = ASIDE.sub("", line)
         if re.match(r"\s*(?:[-dl][-rwxst]{9}|total |\d+ director)", line):
             names = line.split()[-1] if line.lstrip()[0] in "-dl" else ""
-        if not GAP.search(line) and not present.issuperset(re.findall(r"\w+", plain(names, style))):
+        if (
+            not GAP.search(line)
+            and not names.strip().startswith("/")
+            and not present.issuperset(LISTED_NAME.findall(names.lower()))
+        ):
             unlisted.append(line)
     return unlisted
 

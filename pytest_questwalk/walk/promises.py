@@ -20,9 +20,11 @@ def printed(ran: Ran) -> str:
 def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) -> compare.Difference | None:
     """None if the promise is kept, or is about something that differs from one learner to the next."""
     real = printed(ran)
-    if real.strip() == promise.text.strip() or any(outcome.ending != "exited" for _, outcome in ran):
+    if (real.strip() == promise.text.strip() and not promise.mode) or any(
+        outcome.ending != "exited" for _, outcome in ran
+    ):
         return None
-    if not ran[0][0].shell and "argv" in ran[0][0].text:
+    if not promise.mode and not ran[0][0].shell and "argv" in ran[0][0].text:
         return None  # what it prints depends on arguments, and it was given none
     programs = [program for command, _ in ran if command.shell for program in command.shell.programs]
     language = languages.by_label(step.language)

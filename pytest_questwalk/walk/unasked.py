@@ -93,11 +93,12 @@ def _save_shown_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
 
 
 def refresh_shown_file(walk: PageWalk, step: PlannedStep, command: PlannedCommand) -> Command | None:
-    """Before `cat FILE`: a file that is empty, supplied, or from an earlier `cat`, gets the content now shown."""
+    """Before `cat FILE`: a file that was only touched, supplied or shown earlier gets the content now shown."""
     content = walk.machine.read(command.shows_file)
     maker = next(walk.history.givers(Thing("file", name := basename(command.shows_file))), None)
     is_supplied = content is not None and maker and maker.result == "supplied"
-    if content not in (b"", walk.shown_files.get(name, b"")) and not is_supplied:
+    is_only_touched = content == b"" and maker and all(call[0] == "touch" for call in maker.calls)
+    if content is None or not (is_supplied or is_only_touched or content == walk.shown_files.get(name)):
         return None
     done = _write_shown(walk, step, command)
     return walk.own_record(done[0], command.line, done[1]) if done else None

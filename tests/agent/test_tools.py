@@ -1,6 +1,5 @@
 """The tools, in a real sandbox."""
 
-
 import pytest
 
 from pytest_questwalk.agent.tools import machine_tools

@@ -49,15 +49,15 @@ def test_reports_stay_out_of_git_status_and_the_users_own_do_not(project):
 def test_awkward_names_are_walked_and_what_is_not_read_is_named(project):
     for name in ("My Guides [v2]/a.md", os.fsdecode(b"caf\xe9.md"), "build/b.md", "._x.md", ".#x.md"):
         project.page(name, "true")
-    project.write("notes.org", "* Notes")
+    project.write("notes.textile", "* Notes")
     done = project.walk(".", "My Guides [v2]", "--walk-baseline=known.json", "--walk-baseline-update")
     assert {page: quest["verdict"] for page, quest in done.quests.items()} == {
         "My Guides [v2]/a.md": "pass",
         "caf\\xe9.md": "pass",
     }
     assert "  build (" in done.stdout
-    assert "  notes.org (" in done.stdout
-    assert "notes.org: not a page" in project.pytest("--walk", "notes.org").stderr
+    assert "  notes.textile (" in done.stdout
+    assert "notes.textile: not a page" in project.pytest("--walk", "notes.textile").stderr
 
 
 def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_is_refused(project):

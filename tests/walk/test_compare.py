@@ -44,6 +44,10 @@ def test_what_differs_from_learner_to_learner_is_no_difference(promised, real):
         ("a\nb", "a\na\nb", "more than"),
         ("1\n...\n6", "1\n2\n5", "lacks"),
         ("{'a': 1}", "{'a': 2}", "lacks"),
+        ("'abc'", "'ABC'", "letter case"),
+        ("due 2020-03-01", "due 2020-02-29", "date"),
+        ("10.0.0.1", "10.0.0.2", "lacks"),
+        ("/api/orders", "/api/users", "lacks"),
     ],
 )
 def test_plain_output_is_exact(promised, real, words):
@@ -58,7 +62,7 @@ def test_counts_matter_except_where_a_tool_chats():
 
 def test_a_listing_is_compared_by_its_names():
     assert not difference("-rw-r--r-- 1 ada staff 12 Mar 3 a.txt", "b.txt a.txt", "ls")
-    assert difference("a.txt c.txt", "b.txt a.txt", "ls")
+    assert difference("a.py b.txt", "a.txt b.py", "ls")
 
 
 def test_a_help_text_is_compared_by_its_options():
@@ -73,6 +77,7 @@ def test_a_value_in_a_comment_may_have_other_quotes_and_a_remark():
 
 def test_nothing_is_promised_of_chance():
     assert not difference("4", "5", source="print(random.randint(1, 6))")
+    assert difference("4", "5", source="print(to_version('random access'))")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
+from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
@@ -39,6 +40,14 @@ def misses_something(facts: Facts) -> Hypothesis | None:
     says_so = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \w+ found", facts.complaint)
     is_unnamed = says_so and facts.command.shell and not facts.missing and not facts.outcome.unknown_packages
     return Hypothesis(Claim.DOUBT, "it looks for a file that the page leaves to the reader") if is_unnamed else None
+
+
+@rule(OWN_FILE, bash("ls notes.txt plan.txt 2> errors.log"))
+def errors_captured(facts: Facts) -> Hypothesis | None:
+    """The command keeps its error messages, in a file or a pipe, as a lesson on redirection does."""
+    keeps = re.search(r"2>>? ?(?!/dev/null|&)\S|2>&1 *\||\|&|&> ?(?!/dev/null)\S", facts.bare)
+    is_plain = PLAIN_TOOLS.issuperset(facts.programs)
+    return Hypothesis(Claim.DOUBT, "the error is made on purpose, to be captured") if keeps and is_plain else None
 
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
@@ -78,9 +87,10 @@ def shown_afresh(facts: Facts) -> Hypothesis | None:
 
 @rule(bash("is_red() { [[ $1 == red ]]; }", "is_red blue"))
 def silent_status(facts: Facts) -> Hypothesis | None:
-    """A function or an uncommon program says nothing and returns 1, which a learner would not even see."""
+    """A function, a search or an uncommon program says nothing and returns 1, which a learner would not even see."""
     is_quiet = facts.outcome.exit_code == 1 and not facts.said.strip() and not facts.scripts
-    is_uncommon = facts.programs and not EVERYDAY_PROGRAMS.issuperset(facts.programs)
+    is_a_search = facts.programs == ["grep"] and not re.search(r" -\w*[qx]", facts.bare) and not facts.promise
+    is_uncommon = is_a_search or (facts.programs and not EVERYDAY_PROGRAMS.issuperset(facts.programs))
     return Hypothesis(Claim.DOUBT, "the status is its answer") if is_quiet and is_uncommon else None
 
 

@@ -66,6 +66,7 @@ def exception_named(facts: Facts) -> Hypothesis | None:
     comments = re.findall(r"(?:#|//) .*", facts.step.text)
     prose = re.sub(r"(?m)^.*\b(?:except|catch|import|raise|throw|class)\b.*[^.:\n]:?$", "", facts.nearby)
     named = raised[1] != "Error" and raised[1] in "\n".join([prose.replace(facts.step.text, ""), *comments])
+    named &= not re.search(rf"(?i)\b(?:no|not|avoids?|without|prevents?)\b[^.:\n]{{0,25}}{raised[1]}", prose)
     named |= len(facts.complaint) > len(raised[0]) + 10 and facts.complaint in facts.page.plan.source
     own = re.match(rf"(?:raise|throw new) [\w.]*{raised[1]}", facts.command.text.strip().rpartition("\n")[2])
     return (
@@ -121,7 +122,7 @@ def difference_found(facts: Facts) -> Hypothesis | None:
 
 @rule(bash("echo fig | grep pear"))
 def answered_no(facts: Facts) -> Hypothesis | None:
-    """A search or a condition says "no" with its status. A search of the page's own file is a check, and must find."""
+    """A search or a condition says "no" with its status. A quiet search is a check, and must find."""
     if facts.outcome.exit_code != 1 or not facts.command.shell or signs.COMPLAINT.search(facts.said):
         return None
     last = facts.calls[-1] if facts.calls else [""]

@@ -109,7 +109,6 @@ def arguments_wanted(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.STATED, "runs, and asks for its arguments")
     is_own_fault = facts.sign("no-name", "no-module", "no-member", "bad-call", "syntax")
     gives_up = not (facts.signs or facts.language.frames(facts.said) or facts.step.must_run)
-    reads_them = (gives_up and facts.outcome.exit_code) or (
-        re.search(r"\b(?:argv|ARGV)\b", facts.command.text) and not is_own_fault
-    )
+    is_a_main = gives_up and facts.outcome.exit_code and re.search(r"__main__|\.parse\w*\(", facts.command.text)
+    reads_them = is_a_main or (re.search(r"\b(?:argv|ARGV)\b", facts.command.text) and not is_own_fault)
     return Hypothesis(Claim.ASIDE, "a program to be run with arguments") if reads_them else None
