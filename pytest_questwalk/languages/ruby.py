@@ -65,6 +65,7 @@ class Ruby(LiveLanguage):
             r"(?:wrong number of arguments|(?:unknown|missing) keywords?:) ",
             "wrong number of arguments (given 0, expected 1) (ArgumentError)",
         ),
+        Sign("no-module", r"Could not find '([\w-]+)' \(", "Could not find 'rake' (>= 0) among 9 gems", "rake"),
         Sign("no-variable", r"key not found: \"([A-Z][A-Z\d_]+)\"", 'key not found: "API_KEY" (KeyError)', "API_KEY"),
         Sign("syntax", r"(?:\.rb|<page>):\d+: syntax errors?\b", "a.rb:3: syntax error, unexpected end-of-input"),
         Sign(

@@ -48,6 +48,7 @@ def _class_of(token: tuple[str, ...]) -> str:
 @lru_cache(maxsize=256)
 def _lexer(language: str) -> Lexer | None:
     try:
-        return get_lexer_by_alias(language, stripnl=False)
+        lexer: Lexer = get_lexer_by_alias(language, stripnl=False)
     except ClassNotFound:
         return None
+    return lexer

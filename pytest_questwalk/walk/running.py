@@ -151,7 +151,7 @@ class StepRun:
             if command.as_root and facts.sign("denied", "needs-root") and walk.machine.backend.has_root:
                 command = placeholders.as_root(command)
                 deed: Command | None = walk.own_record("sudo -s", command.line, "became root, as the prompt shows")
-            elif "path/to/" in facts.lacks("file") and "path/to/" in command.text:
+            elif facts.language and "path/to/" in facts.lacks("file") and "path/to/" in command.text:
                 command = placeholders.without_sample_folder(command)
                 deed = walk.own_record(command.text, command.line, "took the current folder for path/to/")
             elif not (deed := unasked.clear_the_way(walk, facts)):

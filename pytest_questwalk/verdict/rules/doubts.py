@@ -11,6 +11,7 @@ from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 FAR_LINES = 200
+DOWNLOAD_LINES = 20
 OWN_FILE = bash("touch notes.txt")
 SHORT_OUTPUT = 6
 
@@ -48,6 +49,14 @@ def errors_captured(facts: Facts) -> Hypothesis | None:
     keeps = re.search(r"2>>? ?(?!/dev/null|&)\S|2>&1 *\||\|&|&> ?(?!/dev/null)\S", facts.bare)
     is_plain = PLAIN_TOOLS.issuperset(facts.programs)
     return Hypothesis(Claim.DOUBT, "the error is made on purpose, to be captured") if keeps and is_plain else None
+
+
+@rule(OWN_FILE, "Download your key from the console.", bash("wc key.json"), basis="guessed")
+def downloaded_by_hand(facts: Facts) -> Hypothesis | None:
+    """A file is missing, and the text before it has the reader download something."""
+    before = facts.page.lines(facts.step.lines[0] - DOWNLOAD_LINES, facts.step.lines[0] - 1)
+    is_asked = facts.lacks("file") and re.search(r"(?i)\bdownload(?:s|ed)?\b(?![/-])", before)
+    return Hypothesis(Claim.DOUBT, "the reader downloads the file by hand") if is_asked else None
 
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
@@ -88,9 +97,9 @@ def shown_afresh(facts: Facts) -> Hypothesis | None:
 @rule(bash("is_red() { [[ $1 == red ]]; }", "is_red blue"))
 def silent_status(facts: Facts) -> Hypothesis | None:
     """A function, a search or an uncommon program says nothing and returns 1, which a learner would not even see."""
-    is_quiet = facts.outcome.exit_code == 1 and not facts.said.strip() and not facts.scripts
+    is_quiet = facts.outcome.exit_code == 1 and not facts.said.strip()
     is_a_search = facts.programs == ["grep"] and not re.search(r" -\w*[qx]", facts.bare) and not facts.promise
-    is_uncommon = is_a_search or (facts.programs and not EVERYDAY_PROGRAMS.issuperset(facts.programs))
+    is_uncommon = is_a_search or not (EVERYDAY_PROGRAMS.issuperset(facts.programs) or facts.scripts)
     return Hypothesis(Claim.DOUBT, "the status is its answer") if is_quiet and is_uncommon else None
 
 

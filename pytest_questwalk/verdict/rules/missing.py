@@ -55,7 +55,8 @@ def broken_install(facts: Facts) -> Hypothesis | None:
 @rule(bash("make install"))
 def no_project(facts: Facts) -> Hypothesis | None:
     """A build tool finds no script or target, in a folder that holds no project."""
-    is_bare = facts.sign("no-script") and not any(facts.absolute(name) in facts.files for name in MANIFESTS)
+    wants_a_project = facts.sign("no-script") or re.search(r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)", facts.said)
+    is_bare = wants_a_project and not any(facts.absolute(name) in facts.files for name in MANIFESTS)
     return unsupplied(f"a project of the reader's ({facts.complaint})", "a project") if is_bare else None
 
 
