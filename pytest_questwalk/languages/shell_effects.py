@@ -24,7 +24,7 @@ TAKE_A_SCRIPT_FIRST = words("awk gawk chmod chown egrep fgrep grep jq rg sed")
 MAKE_OPERANDS = words("mkdir touch tee mkfifo")
 MAKE_LAST_OPERAND = words("cp mv ln install")
 CHANGE_OPERANDS = words("chmod chown gzip gunzip patch rm rmdir truncate")
-LOOK_AROUND = words("ls tree find du pwd pytest make")
+LOOK_AROUND = words("ls tree find fd rg du pwd pytest make")
 ONLY_READ = PLAIN_TOOLS | words("awk base64 curl file find gawk jq less man more ping ssh tree wget which xxd")
 UNPACKERS = words("unzip tar gunzip unxz make cmake npx uvx cookiecutter gcc cc javac tsc ssh-keygen")
 GENERATING_VERBS = words(
@@ -92,7 +92,8 @@ def _needs(call: list[str]) -> set[Thing]:
     needs.update(*map(_files, named[:-1] if program in MAKE_LAST_OPERAND else named))
     if program == "git":
         needs |= {REPOSITORY, ANY_FILE}
-    if program in LOOK_AROUND or any(word in (".", "..") for word in named):
+    is_recursive = program == "grep" and any(re.fullmatch(r"-\w*[rR]\w*", word) for word in call)
+    if program in LOOK_AROUND or is_recursive or any(word in (".", "..") for word in named):
         needs.add(ANY_FILE)
     return needs
 

@@ -138,9 +138,8 @@ class Block:
         if not self.is_shell or self.prompt or self.text.startswith("#!"):
             return False
         sets_a_variable = " = " in self.text and self.text.partition(" = ")[0] in self.page.variables
-        return self.text.startswith("diff --git ") or (
-            not sets_a_variable and pasted.is_text(self.commands, self.page.programs)
-        )
+        is_foreign = self.text.startswith("diff --git ") or pasted.opens_with_a_call(self.text)
+        return is_foreign or (not sets_a_variable and pasted.is_text(self.commands, self.page.programs))
 
     @property
     def lead(self) -> str:

@@ -15,6 +15,12 @@ SHELL_SYNTAX = pattern(
 )
 NO_SHELL = pattern(r"[|;+<>{\[\]`'\"]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
 READS_AS_TEXT = pattern(r"[A-Z][a-z]*+[ :,]|\d|\S++:(?: |$)|.*[a-z][.,]$")
+CALL = pattern(r"[ \t]*+[\w.]++\([^\n]*\);?\n\s*+[^\s{(]")
+
+
+def opens_with_a_call(text: str) -> bool:
+    """As in another language, where a shell's function would go on with a brace."""
+    return bool(CALL.match(text))
 
 
 def is_text(commands: list[PlannedCommand], known: Collection[str]) -> bool:

@@ -1,5 +1,6 @@
 """Reads a shell block as what is typed and what is printed."""
 
+from itertools import takewhile
 lazy import html
 
 from pytest_questwalk.languages import shell_syntax
@@ -22,6 +23,8 @@ MISSING_COMMAND = pattern(r"#{3,}+ .{0,60}\bhere\b")
 
 def commands(text: str, first_line: int) -> list[PlannedCommand]:
     """Of a block without prompts."""
+    if "###" in text and "<<" not in text:
+        text = "\n".join(takewhile(lambda line: not MISSING_COMMAND.match(line), text.split("\n")))
     statements, last_comments = shell_syntax.split(text)
     if statements and last_comments:
         statements[-1].remark = "\n".join([statements[-1].remark, *last_comments]).strip()

@@ -139,6 +139,8 @@ def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
         cells = [" ".join(TABLE_RULES.sub(" ", line).split()) for line in wanted]
         drawn = next((row for row, line in enumerate(cells[1:3], 1) if not line), 0)
         wanted, real = [line for line in cells[drawn:] if line], TABLE_RULES.sub(" ", real)
+    if style.value:  # Node.js spreads a long value over several lines
+        real = re.sub(r"(?<=[\[{,])\n +|\n *(?=[\]}])", " ", real)
     if style.chatty:  # its advice stands in brackets
         wanted = [re.sub(r"\([^()]*\)", "", line) for line in wanted]
     real_lines = [line for each in real.split("\n")[: 20 * MAX_LINES] if (line := plain(each, style))]

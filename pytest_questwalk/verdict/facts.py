@@ -53,8 +53,9 @@ class Facts(Surroundings):
         if owner:
             return owner[1] not in PLAIN_TYPES
         # Where the error names no type, only a name that was plainly made by a library's constructor counts.
-        texts = (event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name))))
-        makers = [re.search(r"= (?:new )?(?:\w+\.)*([A-Z]\w*|require)\(", text) for text in texts]
+        texts = {name: event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name)))}
+        made = r" = (?:new )?(?:\w+\.)*([A-Z]\w*|require)\("
+        makers = [re.search(re.escape(name) + made, text) for name, text in texts.items()]
         return all(maker and maker[1] not in own for maker in makers)
 
     @property

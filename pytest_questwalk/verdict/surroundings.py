@@ -64,8 +64,8 @@ class Surroundings(Attempt):
         return normalised(package) in self.machine.backend.installed | self.machine.backend.project
 
     def project_defines(self, name: str) -> bool:
-        """Whether the installed project has a function or a method of this name anywhere."""
-        definition = rf"^\s*((async|static|export) )*((def|function) {name}\b|{name}\(.*\{{$)|\.{name} = "
+        """Whether the installed project has a class, a function or a method of this name anywhere."""
+        definition = rf"^\s*((async|static|export) )*((class|def|function) {name}\b|{name}\(.*\{{$)|\.{name} = "
         only_code = [f"--include=*.{suffix}" for suffix in ("py", "js", "cjs", "mjs", "rb")]
         return name.isidentifier() and not self.machine.exec(["grep", "-rqE", *only_code, definition, PROJECT])[0]
 

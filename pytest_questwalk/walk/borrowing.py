@@ -1,19 +1,63 @@
-"""Finds the statements that would bind a name which an example takes for granted."""
+"""Binds a name that an example takes for granted. Each deed returns what it ran and why, if it helped."""
 
 import re
 from collections.abc import Iterator
 
 from pytest_questwalk import languages
 from pytest_questwalk.files import text_hash
-from pytest_questwalk.languages.base import Language
-from pytest_questwalk.page.steps import Plan
+from pytest_questwalk.languages.base import Language, Thing
+from pytest_questwalk.page.steps import Plan, PlannedCommand
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.walk import events, terminal
 from pytest_questwalk.walk.state import PageWalk
 
 MAX_DEPTH = 3
 CONSTRUCTION = r"(?m)^(?:(?:const|let|var) )?{name} = (?:new |await )?[A-Za-z_][\w.]*\(.*\);?$"
 
 
-def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0) -> list[str]:
+def bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    name, language = facts.lacks("name"), facts.language
+    if not name or not language or facts.step.whole or facts.step.must_run or facts.forgotten_import:
+        return None
+    binder = walk.history.binder(Thing("name", name))
+    if name in walk.unbindable or (binder and binder.is_absent and binder.result != "fragment"):
+        return None
+    walk.unbindable.add(name)
+    code = "\n".join(dict.fromkeys(_statements_for(walk, language, name)))
+    if not code or not terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])):
+        return None
+    walk.unbindable.remove(name)
+    events.note_code(walk, language, code, "borrowed" if _is_construction(name, code) else "assumed")
+    return code, f"bound {name}, which the example takes for granted"
+
+
+def import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    """Another section has imported the name otherwise, as `import x` does after `from x import x`."""
+    if not (language := facts.language) or facts.missing:
+        return None
+    for need in sorted(need for need in facts.needs if need.kind == "name" and need.name not in walk.unbindable):
+        givers = [event for event in walk.history.givers(need) if event.binds(need) and event.is_sound]
+        ways = [language.imports(event.text).get(need.name, "") for event in givers]
+        if ways and ways[0] and ways[-1] not in ("", ways[0]) and givers[0].heading != facts.step.heading:
+            walk.unbindable.add(need.name)
+            terminal.enter(walk, facts.step, PlannedCommand(text=ways[-1], line=1), [])
+            events.note_code(walk, language, ways[-1], "done")
+            return ways[-1], f"imported {need.name} as the page first did"
+    return None
+
+
+def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    """Where the harness itself imported a package, the example may mean one of its modules."""
+    found = re.search(r"module '(\w+)' has no attribute '(\w+)'", facts.complaint) if facts.language else None
+    binder = found and walk.history.binder(Thing("name", found[1]))
+    if not found or not binder or binder.result != "assumed":
+        return None
+    code = f"import {found[1]}.{found[2]}"
+    is_there = terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), []))
+    return (code, "imported a module that the example takes for granted") if is_there else None
+
+
+def _statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0) -> list[str]:
     """An import or a one-line construction from this page or an earlier one, after all that it needs in turn."""
     pattern = re.compile(CONSTRUCTION.format(name=re.escape(name)))
     for code in _code_on_the_site(walk, language, name):
@@ -21,13 +65,13 @@ def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0
             return [statement]
         if depth < MAX_DEPTH and (found := pattern.search(code)) and "path/to" not in found[0]:
             needs = sorted(need.name for need in language.effects(found[0]).needs if need.kind == "name")
-            first = [statements_for(walk, language, need, depth + 1) for need in needs if need != name]
+            first = [_statements_for(walk, language, need, depth + 1) for need in needs if need != name]
             if name not in needs and all(first):
                 return [*(statement for each in first for statement in each), found[0]]
     return [statement] if (statement := language.import_of(name, sorted(walk.machine.backend.project))) else []
 
 
-def is_construction(name: str, code: str) -> bool:
+def _is_construction(name: str, code: str) -> bool:
     return (
         bool(re.search(CONSTRUCTION.format(name=re.escape(name)), code)) and "require(" not in code.rpartition("\n")[2]
     )

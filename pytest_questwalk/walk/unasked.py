@@ -9,7 +9,7 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.rules.missing import RECENT_LINES
-from pytest_questwalk.walk import borrowing, events, saving, supplies, terminal
+from pytest_questwalk.walk import borrowing, saving, supplies
 from pytest_questwalk.walk.state import PageWalk
 
 JOB_SECONDS = 10
@@ -119,37 +119,6 @@ def _supply_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     return (f"# copy {source}", f"supplied {name} from the repository's {source}") if source else None
 
 
-def _bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
-    name, language = facts.lacks("name"), facts.language
-    if not name or not language or facts.step.whole or facts.step.must_run or facts.forgotten_import:
-        return None
-    binder = walk.history.binder(Thing("name", name))
-    if name in walk.unbindable or (binder and binder.is_absent and binder.result != "fragment"):
-        return None
-    walk.unbindable.add(name)
-    code = "\n".join(dict.fromkeys(borrowing.statements_for(walk, language, name)))
-    if not code or not terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])):
-        return None
-    walk.unbindable.remove(name)
-    events.note_code(walk, language, code, "borrowed" if borrowing.is_construction(name, code) else "assumed")
-    return code, f"bound {name}, which the example takes for granted"
-
-
-def _import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
-    """Another section has imported the name otherwise, as `import x` does after `from x import x`."""
-    if not (language := facts.language) or facts.missing:
-        return None
-    for need in sorted(need for need in facts.needs if need.kind == "name" and need.name not in walk.unbindable):
-        givers = [event for event in walk.history.givers(need) if event.binds(need) and event.is_sound]
-        ways = [language.imports(event.text).get(need.name, "") for event in givers]
-        if ways and ways[0] and ways[-1] not in ("", ways[0]) and givers[0].heading != facts.step.heading:
-            walk.unbindable.add(need.name)
-            terminal.enter(walk, facts.step, PlannedCommand(text=ways[-1], line=1), [])
-            events.note_code(walk, language, ways[-1], "done")
-            return ways[-1], f"imported {need.name} as the page first did"
-    return None
-
-
 DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _stop_servers,
     _await_jobs,
@@ -158,6 +127,7 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _save_listing,
     _save_shown_file,
     _supply_file,
-    _bind_name,
-    _import_again,
+    borrowing.bind_name,
+    borrowing.import_again,
+    borrowing.import_submodule,
 )

@@ -4,6 +4,7 @@ import re
 
 from pytest_questwalk.languages import by_interpreter
 from pytest_questwalk.languages.base import SignKind, words
+from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict import signs
 from pytest_questwalk.verdict.facts import Facts
@@ -44,6 +45,8 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
     """The page says that the command fails. That covers a command which never got to run only if that is the lesson."""
     if not (facts.step.may_fail or facts.command.may_fail):
         return None
+    if is_real_program(facts.lacks("program")):
+        return None  # the learner has it
     slips = [LESSONS[sign.kind] for sign in facts.signs if sign.kind in LESSONS]
     if any(re.search(lesson, facts.nearby, re.IGNORECASE) for lesson in slips):
         own_lack = facts.sign("no-module", "no-program") and facts.page.mentions[facts.lacks("module", "program")] > 2
