@@ -52,11 +52,8 @@ def mistyped_program(facts: Facts) -> Hypothesis | None:
 def not_on_the_path(facts: Facts) -> Hypothesis | None:
     """A script in the current folder is called without `./`."""
     name = facts.lacks("program")
-    return (
-        _correction(facts, name, f"./{name}", claim=Claim.DOUBT)
-        if facts.absolute(name) in facts.files and name
-        else None
-    )
+    is_here = name and facts.machine.read(name) is not None
+    return _correction(facts, name, f"./{name}", claim=Claim.DOUBT) if is_here else None
 
 
 @rule(bash("git stauts"))
@@ -92,15 +89,14 @@ def mistyped_file(facts: Facts) -> Hypothesis | None:
 def file_elsewhere(facts: Facts) -> Hypothesis | None:
     """The file is not where the command looks, but the page made one of that name in another folder."""
     name = facts.lacks("file")
-    is_target = facts.is_write_target or "cannot move" in facts.complaint
-    places = [path for path in facts.files if basename(path) == basename(name) and path != facts.absolute(name)]
-    if not name or is_target or len(places) != 1 or facts.history.stranded or not facts.page.makes_what_it_uses:
+    maker = facts.history.binder(Thing("file", basename(name)))
+    if not maker or maker.result != "done" or facts.step.optional or facts.history.stranded:
         return None
-    if (
-        facts.step.optional
-        or not (maker := facts.history.binder(Thing("file", basename(name))))
-        or maker.result != "done"
-    ):
+    if facts.is_write_target or "cannot move" in facts.complaint or not facts.page.makes_what_it_uses:
+        return None
+    ending, sought = f"/{basename(name)}", facts.absolute(name)
+    places = [path for path in facts.files if path.endswith(ending) and path != sought]
+    if len(places) != 1:
         return None
     made = "already" if places[0] == facts.folder else f"and the page made {short(places[0])}"
     wrong, right = name.removeprefix(facts.folder + "/"), posixpath.relpath(places[0], facts.folder)
