@@ -33,14 +33,16 @@ def _stop_servers(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
 
 
 def _await_jobs(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
-    name = facts.lacks("file")
-    if walk.jobs and facts.outcome.unanswered and not walk.machine.ports():
-        walk.machine.await_jobs(JOB_SECONDS)
-        return ("wait", "waited for the server that an earlier command starts") if walk.machine.ports() else None
-    if not name or not walk.jobs or walk.machine.read(name) is not None:
+    name, machine = facts.lacks("file"), walk.machine
+    if walk.jobs and facts.outcome.unanswered and not machine.ports():
+        machine.await_jobs(JOB_SECONDS)
+        return ("wait", "waited for the server that an earlier command starts") if machine.ports() else None
+    typed = "\n".join(job.command.text for job in walk.jobs.values())
+    running = [typed, *(source for script, source in walk.history.sources.items() if script in typed)]
+    if not name or not any(basename(name) in text for text in running) or machine.read(name) is not None:
         return None
-    walk.machine.await_jobs(JOB_SECONDS)
-    return ("wait", f"waited for an earlier command to make {name}") if walk.machine.read(name) is not None else None
+    machine.await_jobs(JOB_SECONDS)
+    return ("wait", f"waited for an earlier command to make {name}") if machine.read(name) is not None else None
 
 
 def _go_home(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
