@@ -100,7 +100,8 @@ def slips(rows: list[Row]) -> Iterator[Fault]:
     if shebang := SHEBANG.match(rows[0].text):
         instead = (rows[0].text, ("#!/" if shebang[2] else "#!") + rows[0].text[shebang.end() :])
         yield Fault(1, "shell-shebang", "the first line is not a valid #! line", "", instead)
-    stray = re.match(r"(?:\d |\$(?=[a-z]+ -))([a-z]+) \S", rows[0].code) if len(rows) == 1 else None
+    is_alone = not any(row.text.strip() for row in rows[1:])
+    stray = re.match(r"(?:\d |\$(?=[a-z]+ -))([a-z]+) \S", rows[0].code) if is_alone else None
     if stray and stray[1] in COMMON_COMMANDS:  # with more lines, it is a history
         yield _mended(rows[0], "shell-stray-prompt", "a mistyped prompt becomes the command", (0, stray.start(1)), "")
     used = set(re.findall(r"\$\{?(\w+)", "\n".join(row.text for row in rows)))

@@ -149,7 +149,7 @@ class Attempt:
             return False
         if any(status not in (0, SIGPIPE_STATUS) for status in self.outcome.pipeline):
             return any(sign.kind != "http-error" and "BrokenPipe" not in self.said for sign in self.signs)
-        if self.missing and basename(self.missing.name) not in self.command.text and not self._runs_own_code:
+        if self.missing and basename(self.missing.name) not in self.command.text and not self.runs_own_code:
             return False  # it only prints somebody else's error
         if self.promise and self.sign("no-file", "no-program") and not self.shows_its_error:
             return not SHOWS_FILES.intersection(self.programs)
@@ -196,7 +196,7 @@ class Attempt:
         return any(sign.kind in kinds for sign in signs.read(shown)) or compare.shows(shown, self.complaint)
 
     @property
-    def _runs_own_code(self) -> bool:
+    def runs_own_code(self) -> bool:
         """A script, or a function of the page's."""
         return any(
             "/" in name

@@ -219,7 +219,8 @@ def _find(line: str, real_lines: list[str], start: int, style: Style) -> int | N
             real = real_lines[index]
             is_ours = OWN_NAMES.search(real) and _fits([*map(str.strip, OWN_NAMES.split(real))], whole)
             has_remark = style.value and re.match(rf"{re.escape(real)} [,(;:—–-]? ?[a-z]", whole)
-            is_labelled = style.value and real.endswith(f" {whole}") and re.search(r"[a-z:=] $", real[: -len(whole)])
+            label = r"[:=] $" if whole[:1].isalpha() and whole not in ("true", "false", "none") else r"[a-z:=] $"
+            is_labelled = style.value and real.endswith(f" {whole}") and re.search(label, real[: -len(whole)])
             if _fits(pieces, real) or is_ours or has_remark or is_labelled:
                 return index + 1
     return None

@@ -72,7 +72,9 @@ def test_a_help_text_is_compared_by_its_options():
 
 def test_a_value_in_a_comment_may_have_other_quotes_and_a_remark():
     assert not difference('"fig", the first', "'fig'", in_comment=True)
+    assert not difference("3", "Sum 3", in_comment=True)
     assert difference("2", "3", in_comment=True)
+    assert difference("world", "Hello world", in_comment=True)
 
 
 def test_nothing_is_promised_of_chance():

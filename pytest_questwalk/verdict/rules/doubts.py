@@ -59,6 +59,14 @@ def downloaded_by_hand(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "the reader downloads the file by hand") if is_asked else None
 
 
+@rule(bash("[[ -v varname ]]"))
+def sample_condition(facts: Facts) -> Hypothesis | None:
+    """A condition is false, on a page that has made nothing which it could check."""
+    is_a_test = facts.programs in (["["], ["[["]) and not facts.said.strip() and not facts.step.must_run
+    is_about_nothing = is_a_test and not facts.ancestors and not facts.builds_its_world
+    return Hypothesis(Claim.DOUBT, "it only shows how to write the condition") if is_about_nothing else None
+
+
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
 def bug_to_find(facts: Facts) -> Hypothesis | None:
     """The text above the block speaks of a bug or a mistake in it."""
@@ -118,7 +126,7 @@ def other_layout(facts: Facts) -> Hypothesis | None:
     """A long output of a library or an uncommon tool has another number of lines than the page shows."""
     promised = facts.promise.text if facts.promise else ""
     shown, real = ([*filter(str.strip, text.split("\n"))] for text in (promised, facts.said))
-    is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and not facts.scripts
+    is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and not facts.runs_own_code
     is_directed = facts.promise and (facts.promise.mode or facts.promise.in_comment or "usage:" in facts.said.lower())
     if is_plain or is_directed or len(shown) <= SHORT_OUTPUT or len(shown) == len(real):
         return None
