@@ -122,6 +122,11 @@ class Attempt:
         return self.page.lines(self.step.lines[0] - LINES_ABOVE, self.step.lines[0] - 1)
 
     @property
+    def uses_history(self) -> bool:
+        """A shortcut such as `!!` or `^old^new`, outside quotes and so on purpose."""
+        return bool(re.search(r"(?<!\S)![!$*^]|^\^\w+\^", self.bare))
+
+    @property
     def is_template(self) -> bool:
         """A shell construct whose body is only a comment."""
         return bool(re.search(r"(?:\{|\bthen|\bdo|\belse)\s*\n\s*#.*\n\s*(?:\}|fi|done|else|elif)", self.command.text))

@@ -22,7 +22,7 @@ def shell_refuses(facts: Facts) -> Hypothesis | None:
     if ending == "died":
         return Hypothesis(Claim.INVALID, "the command kills the learner's shell")
     claim = Claim.FAULT if facts.step.exercise or facts.is_template else Claim.INVALID
-    return Hypothesis(claim, facts.complaint) if ending == "syntax" else None
+    return Hypothesis(claim, facts.complaint) if ending == "syntax" and not facts.uses_history else None
 
 
 @rule(bash("greet Ada", 'greet() { echo "hello $1"; }'))
@@ -42,8 +42,10 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     sign = facts.sign("bad-option", "bad-command", "syntax", "no-script")
     if not sign or facts.language or facts.sign("no-repository") or (sign.kind == "bad-command" and "git" in sign.line):
         return None
-    if re.search(r" --?(?:option|flag)s?\b", facts.bare):
-        return None  # a synopsis
+    if re.search(r" --?(?:option|flag)s?\b", facts.bare) or facts.uses_history:
+        return None  # a synopsis, or a shortcut
+    if "xargs" in facts.programs and "missing" in sign.line:
+        return None  # it was only given nothing to work on
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     may_be_meant_otherwise = facts.step.exercise or facts.is_template or facts.scripts or has_variables

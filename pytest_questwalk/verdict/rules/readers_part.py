@@ -47,6 +47,13 @@ def stand_in(facts: Facts) -> Hypothesis | None:
     return None
 
 
+@rule(bash("echo !!:s^x^y"))
+def history_shortcut(facts: Facts) -> Hypothesis | None:
+    """Bash refuses a shortcut into the history, which holds other commands for the reader."""
+    is_refused = facts.outcome.ending == "syntax" and facts.uses_history
+    return Hypothesis(Claim.ASIDE, "a shortcut into the reader's own history") if is_refused else None
+
+
 @rule(bash("if true; then", "    # your code", "fi"))
 def template(facts: Facts) -> Hypothesis | None:
     """Bash refuses a construct whose body is only a comment, where the reader's code is to go."""

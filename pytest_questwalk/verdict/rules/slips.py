@@ -42,7 +42,9 @@ def mistyped_program(facts: Facts) -> Hypothesis | None:
     on_the_page = {word for word in mentions if len(word) > 3 and is_real_program(word)}
     own = facts.history.given("variable") | facts.machine.backend.project
     right = near_miss(name, own | EVERYDAY_PROGRAMS) or near_miss(name, on_the_page)
-    if not right or (not is_shuffled(name, right) and (is_real_program(name) or right in TAKE_ANYTHING)):
+    if not right or (
+        not is_shuffled(name, right) and (is_real_program(name) or right in TAKE_ANYTHING or right == "sh")
+    ):
         return None
     is_plain = not is_real_program(name) and (is_shuffled(name, right) or mentions[right] > 1)
     return _correction(facts, name, right, claim=Claim.INVALID if is_plain else Claim.DOUBT)
