@@ -2,8 +2,7 @@ import argparse
 import re
 import textwrap
 
-from pytest_questwalk.errors import QuestwalkError, unknown_name
-from pytest_questwalk.verdict.catalogue import entries
+from pytest_questwalk.verdict.catalogue import entries, entry_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,15 +10,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    known = entries()
     if not args.rule:
+        known = entries()
         width = max(map(len, known))
         for name, entry in known.items():
             print(f"{name:{width}}  {entry.description.partition('\n')[0]}")
         return 0
-    if args.rule not in known:
-        raise QuestwalkError(unknown_name("rule", args.rule, known))
-    entry = known[args.rule]
+    entry = entry_of(args.rule)
     print(f"{args.rule}\n\n{entry.description}\n")
     if entry.example:
         print(f"Example:\n\n{textwrap.indent(re.sub(r'\n{3,}', '\n\n(much later)\n\n', entry.example), '    ')}")

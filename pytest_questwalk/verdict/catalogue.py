@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pytest_questwalk import languages
+from pytest_questwalk.errors import QuestwalkError, unknown_name
 from pytest_questwalk.verdict.rule import block
 from pytest_questwalk.verdict.rules import RULES
 
@@ -10,6 +11,12 @@ from pytest_questwalk.verdict.rules import RULES
 class Entry(NamedTuple):
     description: str
     example: str
+
+
+def entry_of(name: str) -> Entry:
+    if name not in (known := entries()):
+        raise QuestwalkError(unknown_name("rule", name, known))
+    return known[name]
 
 
 def entries() -> dict[str, Entry]:

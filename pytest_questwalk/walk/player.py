@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 
 from pytest_questwalk import languages
-from pytest_questwalk.evidence.records import Command, Step
+from pytest_questwalk.evidence.records import Command, Status, Step
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.verdict.policy import Ruling
@@ -49,7 +49,8 @@ def finish(walk: PageWalk) -> None:
 def _play_step(walk: PageWalk, planned: PlannedStep, misread: Finding | None) -> Step:
     commands: list[Command] = []
     if planned.defect:
-        found = Finding(planned.defect[0], Ruling("failed", planned.defect[1], rule="broken-fence"))
+        status: Status = "skipped" if "broken-fence" in walk.session.settings.ignore_rules else "failed"
+        found = Finding(planned.defect[0], Ruling(status, planned.defect[1], rule="broken-fence"))
     elif planned.action == "run" and not (planned.stuck or planned.unresolved) and walk.seconds_left > 0:
         if planned.path:
             saving.save(walk, planned, planned.path)

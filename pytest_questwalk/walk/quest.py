@@ -20,6 +20,7 @@ from pytest_questwalk.walk.earlier_pages import EarlierPages
 from pytest_questwalk.walk.session import Session
 from pytest_questwalk.walk.state import ObserverFactory, PageWalk
 from pytest_questwalk.walk.turns import Turn
+lazy from pytest_questwalk.verdict.catalogue import entry_of
 
 VERSIONED_TOOLS = frozenset({"curl", "gcc", "git", "jq", "make", "node", "python3", "ruby", "sqlite3"})
 
@@ -30,6 +31,8 @@ class Walker:
     ) -> None:
         self.root, self.settings, self.files, self.observers = root, settings, files, observers
         self._backend: Backend | QuestwalkError | None = None
+        for rule in settings.ignore_rules:
+            entry_of(rule)  # a mistyped id is an error
         self._earlier_pages = EarlierPages(root)
         self._versions: dict[str, str] = {}
         self._sessions: set[Session] = set()
