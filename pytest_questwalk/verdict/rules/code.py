@@ -30,7 +30,8 @@ def fragment(facts: Facts) -> Hypothesis | None:
     if not facts.missing and not facts.blames_a_library and any(e.result == "assumed" for e in facts.ancestors):
         return Hypothesis(Claim.ASIDE, f"a fragment that assumes some set-up: {facts.complaint}")
     is_typed = facts.step.language == "pycon" or facts.step.echo
-    is_sketch = facts.language.is_sketch(facts.command.text) and not facts.sign("no-member", "no-module")
+    elides = facts.language.is_sketch(facts.command.text) or re.search(r"""\((['"])\.\.\.\1""", facts.command.text)
+    is_sketch = elides and not facts.sign("no-member", "no-module")
     if (
         facts.sign("stand-in")
         or "relative import" in facts.complaint

@@ -19,7 +19,8 @@ SHORT_OUTPUT = 6
 @rule("## Synopsis", bash("node -e 'require(\"assert\")(process.env.npm_package_name)'"), "## Options", basis="guessed")
 def assumes_a_project(facts: Facts) -> Hypothesis | None:
     """A command fails in its own words, on a page that makes nothing that it could work on."""
-    if facts.language or facts.scripts or facts.sign("bad-option", "bad-command", "syntax", "no-member", "bad-call"):
+    is_about_code = facts.runs_own_code and facts.sign("no-member", "bad-call")
+    if facts.language or facts.scripts or is_about_code or facts.sign("bad-option", "bad-command", "syntax"):
         return None
     is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
     own = [event for event in facts.ancestors if event.heading == facts.step.heading]
@@ -38,8 +39,9 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
 @rule(OWN_FILE, bash("node -e 'console.log(\"cannot find any tasks\"); process.exit(1)'"), basis="guessed")
 def misses_something(facts: Facts) -> Hypothesis | None:
     """A program says in its own words that it cannot find something, and we cannot tell what."""
-    says_so = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \w+ found", facts.complaint)
-    is_unnamed = says_so and facts.command.shell and not facts.missing and not facts.outcome.unknown_packages
+    in_words = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \w+ found", facts.complaint)
+    says_so = (in_words and facts.command.shell) or "No such file" in facts.complaint
+    is_unnamed = says_so and not facts.missing and not facts.outcome.unknown_packages
     return Hypothesis(Claim.DOUBT, "it looks for a file that the page leaves to the reader") if is_unnamed else None
 
 
@@ -75,20 +77,21 @@ def bug_to_find(facts: Facts) -> Hypothesis | None:
 
 @rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
 def describes_the_past(facts: Facts) -> Hypothesis | None:
-    """A changelog or an upgrade guide shows code for other versions than today's."""
+    """A changelog, an upgrade guide or a list of what is deprecated shows code for other versions than today's."""
     titles = f"{basename(facts.page.name)} {facts.page.plan.title} {facts.step.heading}"
     is_past = re.search(
-        r"(?i)change ?log|\bchanges\b|release|history\.|what.s new|upgrad|migrat(?:ing|ion guide)", titles
+        r"(?i)change ?log|\bchanges\b|release|history\.|what.s new|upgrad|deprecated|migrat(?:ing|ion guide)", titles
     )
     return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
 
 
 @rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
 def prints_nothing(facts: Facts) -> Hypothesis | None:
-    """The page shows output under an assignment or a listing that prints none."""
+    """The page shows output under an assignment, a listing, or a manual's loop over data, that prints none."""
     assigns = re.match(r"(?:(?:const|let|var) )?\w+ = ", facts.command.text)
+    is_an_empty_loop = facts.command.text.startswith("for ") and not facts.is_lesson
     is_typed = facts.step.language == "pycon" or facts.step.echo
-    is_silent = not facts.calls if facts.command.shell else assigns or not is_typed
+    is_silent = not facts.calls if facts.command.shell else assigns or not is_typed or is_an_empty_loop
     return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
 
 
