@@ -47,7 +47,9 @@ class Machine:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self._killed:
+        if self.shell.has_left_its_first_terminal:
+            self.kill()  # its reader would take the output of the next page in the same container
+        elif not self._killed:
             self._killed = True
             self._sandbox.finish()
         self.resident.join()

@@ -47,7 +47,12 @@ class Run:
 class Shell:
     def __init__(self, sandbox: Sandbox, resident: Resident, limits: Limits, traffic: Traffic) -> None:
         self._sandbox, self.resident, self._limits, self._traffic = sandbox, resident, limits, traffic
-        self.terminal = self._attach(os.dup(sandbox.terminal))
+        self.terminal = self._first = self._attach(os.dup(sandbox.terminal))
+
+    @property
+    def has_left_its_first_terminal(self) -> bool:
+        """A thread then goes on reading that one until it closes."""
+        return self.terminal is not self._first
 
     def run(self, command: str, seconds: float, keyboard: Keyboard) -> Outcome:
         """After an ending of `serving`, the server holds the terminal until `move_aside` is called."""

@@ -35,3 +35,10 @@ def test_cases_with_a_known_verdict(project, sandbox, folder, subtests):
             for step in quests[name]["steps"]:
                 first, last = step["lines"]
                 assert step["status"] != "failed" or (first <= case["lines"][1] and case["lines"][0] <= last)
+
+
+def test_a_terminal_that_one_page_left_behind_takes_nothing_of_the_next(project, sandbox):
+    for number in range(8):
+        project.page(f"{number}.md", "exit", "echo on")
+    quests = project.walk(".", "--walk-jobs=1", **sandbox).quests
+    assert [quest["verdict"] for quest in quests.values()] == ["pass"] * 8
