@@ -1,6 +1,9 @@
 """What a folder of wheels and npm archives holds."""
 
+import hashlib
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 lazy import configparser
@@ -14,6 +17,7 @@ from pytest_questwalk.errors import QuestwalkError
 
 SHELF = "shelf"
 """The folder of a layer's entry that holds its wheels and npm archives."""
+NPM_README = re.compile(r"[^/]+/readme(?:\.(?:md|markdown|rst|txt))?", re.IGNORECASE)
 NPM_NEEDS = ("dependencies", "optionalDependencies", "peerDependencies", "peerDependenciesMeta")
 
 
@@ -34,6 +38,32 @@ def packages_in(folder: Path) -> list[Package]:
         except (zipfile.BadZipFile, tarfile.TarError, configparser.Error, StopIteration, KeyError, ValueError) as error:
             raise QuestwalkError(f"the package {path.name} is malformed: {error!r}") from error
     return found
+
+
+def shipped_hash(folder: Path) -> str:
+    """Changes with every file that the packages install, but not with their copy of the README, or with dates."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.glob("**/*.*")):
+        for name, mode, content in _wheel_files(path) if path.suffix == ".whl" else _npm_files(path):
+            digest.update(b"%a %o %d:%b" % (name, mode, len(content), content))
+    return digest.hexdigest()
+
+
+def _wheel_files(path: Path) -> Iterator[tuple[str, int, bytes]]:
+    with zipfile.ZipFile(path) as wheel:
+        for member in sorted(wheel.infolist(), key=lambda member: member.filename):
+            name, content = member.filename, wheel.read(member)
+            if name.endswith(".dist-info/METADATA"):
+                content = content.partition(b"\n\n")[0]
+            if not name.endswith(".dist-info/RECORD"):
+                yield name, member.external_attr, content
+
+
+def _npm_files(path: Path) -> Iterator[tuple[str, int, bytes]]:
+    with tarfile.open(path) as archive:
+        for member in archive:
+            if member.isfile() and not NPM_README.fullmatch(member.name) and (file := archive.extractfile(member)):
+                yield member.name, member.mode, file.read()
 
 
 def _wheel(path: Path) -> Package:

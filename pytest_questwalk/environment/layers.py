@@ -10,7 +10,7 @@ import msgspec
 
 from pytest_questwalk.environment import extras, recipes
 from pytest_questwalk.environment.checkout import Checkout
-from pytest_questwalk.environment.contents import SHELF, Package, packages_in
+from pytest_questwalk.environment.contents import SHELF, Package, packages_in, shipped_hash
 from pytest_questwalk.environment.wanted import Wanted, read_wanted
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox import cache
@@ -35,6 +35,8 @@ FORMAT = 1
 class Contents(msgspec.Struct):
     programs: list[str] = []
     packages: list[Package] = []
+    shipped: str = ""
+    """Of the checkouts' layer: a hash of what their packages install."""
 
     @property
     def names(self) -> set[str]:
@@ -128,7 +130,9 @@ class Stack:
             self.built = True
             backend = self._backend.with_additions(self._additions())
             programs = build_layer(Build(name, what, script, sources), backend, self._settings, entry)
-            (entry / CONTENTS).write_bytes(msgspec.json.encode(Contents(programs, packages_in(entry / SHELF))))
+            contents = Contents(programs, packages_in(entry / SHELF))
+            contents.shipped = shipped_hash(entry / SHELF) if sources else ""
+            (entry / CONTENTS).write_bytes(msgspec.json.encode(contents))
             for path in list(entry.glob(f"{SHELF}/*/*")):  # the folders only said which checkout gave which
                 path.rename(entry / SHELF / path.name)
 
@@ -146,8 +150,10 @@ class Stack:
         path = [_in_sandbox(entry) for entry in self._settings.path]
         path += [f"{prefix}/bin" for prefix in (*PREFIXES, extras.FOLDER) if posixpath.basename(prefix) in self._layers]
         variables = self._variables | self._settings.variables
+        shipped = {name: contents.shipped for name, contents in self._contents.items()}
         return Additions(
             key=cache.key_of([layer.key for layer in layers], variables, path),
+            installed_key=cache.key_of([shipped.get(layer.name) or layer.key for layer in layers], variables, path),
             layers=layers,
             variables=variables,
             path=tuple(path),

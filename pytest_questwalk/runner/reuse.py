@@ -18,13 +18,18 @@ from pytest_questwalk.files import decode, page_name, read_bytes, text_hash
 from pytest_questwalk.runner.baseline import USED_TO_PASS
 from pytest_questwalk.runner.history import History
 from pytest_questwalk.runner.setup import Setup
-from pytest_questwalk.sandbox.protocol import Backend
-from pytest_questwalk.site import files_of, load_plan, read_source
+from pytest_questwalk.sandbox.protocol import ADDED, Backend
+from pytest_questwalk.site import files_of, is_page, load_plan, read_source
 
 # These say which pages are walked and what becomes of the results. Every other setting counts, new ones too.
 AROUND_THE_WALK = frozenset({"pages", "exclude", "chains", "baseline", "reports", "keep-runs", "jobs", "min-judged"})
 type Played = Callable[[Path], Sequence[Path]]
 
+# The ways to a checkout's own files: a clone, its place in the sandbox, and the README that its package carries.
+REACHES_CHECKOUT = re.compile(
+    rf"git\b.{{0,200}}\b(?:clone|fetch|pull|submodule)\b|git\+|Cloning into|{ADDED}(?!(?:/\w+)?/(?:bin|lib))"
+    r"|(?i:node_modules/\S{1,200}/readme)|METADATA|\bmetadata\("
+)
 FILE_NAME = re.compile(r"[\w-]++(?:\.[\w-]++)*+")
 ALWAYS, NEVER = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
@@ -64,7 +69,7 @@ class Reuse:
         quest = self._standing(page)
         if not (quest and quest.started):
             return NEVER
-        return quest.started if quest.includes else ALWAYS
+        return quest.started if quest.includes or self._reaches_checkout(quest) else ALWAYS
 
     def _standing(self, path: Path) -> Quest | None:
         if not (last := self._history.last(path)):
@@ -87,6 +92,8 @@ class Reuse:
 
     def _all_inputs(self, own: str, path: Path, quest: Quest) -> str:
         """A page that did not pass on its own also depends on what the site does not hold yet."""
+        if own and self._reaches_checkout(quest):
+            own = seal(own.encode(), self._backend().environment.encode())
         if not own or (quest.verdict in ("pass", "empty") and not quest.includes):
             return own
         try:
@@ -97,6 +104,18 @@ class Reuse:
         except QuestwalkError:
             return ""
         return seal(own.encode(), msgspec.json.encode(around))
+
+    def _reaches_checkout(self, quest: Quest) -> bool:
+        """Other pages meet a checkout only through what it installs. Those that a page had played first count too."""
+        if not self._backend().environment:
+            return False
+        texts = [quest.source, *(listing.text for listing in quest.listings.values())]
+        texts += [command.output for step in quest.steps for command in step.commands]
+        try:
+            texts += [read_source(self._setup.root / name) for name in quest.includes if is_page(Path(name))]
+        except QuestwalkError:
+            return True
+        return any(map(REACHES_CHECKOUT.search, texts))
 
     def _text_of(self, page: Path) -> str:
         if page not in self._texts:
@@ -117,11 +136,12 @@ class Reuse:
             key: value for key, value in msgspec.to_builtins(setup.settings).items() if key not in AROUND_THE_WALK
         }
         own_code = _tree_hash(Path(pytest_questwalk.__file__).parent)
+        all_reach_checkout = REACHES_CHECKOUT.search(str((settings, backend.additions.path)))
         parts = [
             own_code,
             settings,
             backend.identity,
-            backend.environment,
+            backend.environment if all_reach_checkout else backend.additions.installed_key,
             setup.files and _tree_hash(setup.files),
         ]
         return seal(load_key(create=True), msgspec.json.encode(parts, order="deterministic")).encode()

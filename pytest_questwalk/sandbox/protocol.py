@@ -92,6 +92,8 @@ class Additions:
     """What an environment adds to a back end's plain machine."""
 
     key: str = ""
+    installed_key: str = ""
+    """Like `key`, but of a checkout only what its packages install counts, and not the copy at `CHECKOUT`."""
     layers: tuple[Layer, ...] = ()
     variables: Mapping[str, str] = field(default_factory=dict)
     path: tuple[str, ...] = ()

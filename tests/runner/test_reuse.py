@@ -14,7 +14,10 @@ from pytest_questwalk.files import read_page, text_hash
 from pytest_questwalk.runner.history import History
 from pytest_questwalk.runner.reuse import AROUND_THE_WALK, Reuse
 from pytest_questwalk.runner.setup import Setup
+from pytest_questwalk.sandbox.protocol import Additions
 from pytest_questwalk.settings import Limits, Settings
+from tests.support import greeter
+from tests.support.indexes import Indexes
 from tests.support.project import Project
 
 
@@ -55,13 +58,39 @@ def test_a_chain_is_kept_up_to_its_first_change(project):
     assert done.quests["c.md"]["steps"][0]["commands"][-1]["output"].strip() == "cBa"
 
 
+@pytest.mark.parametrize(
+    ("write", "rename"), [(greeter.write_python, greeter.break_python), (greeter.write_npm, greeter.break_npm)]
+)
+def test_of_a_checkout_only_what_it_installs_counts_unless_the_page_reaches_its_files(project, write, rename):
+    write(project)
+    project.page("uses.md", "greet --name Ada")
+    project.page("clones.md", "git clone -q https://code.example/team/greeter && cat greeter/README.md")
+    project.page("reads.md", "cat /opt/questwalk/project/checkout/README.md")
+    project.commit()
+    project.git("remote", "add", "origin", "https://code.example/team/greeter")
+    with Indexes() as indexes:
+        indexes.add_wheel("loud", "1.0", "loud = str.upper")
+        indexes.add_tarball("loud", "1.0.0", "module.exports = text => text.toUpperCase()")
+
+        def walk():
+            pages = ("uses.md", "clones.md", "reads.md")
+            return project.walk(*pages, "--walk-install=.", "--walk-reuse", env=indexes.variables)
+
+        assert "3 passed" in walk().stdout
+        project.write("README.md", "Other words.")
+        assert reused(walk()) == ["uses.md"]
+        rename(project)
+        done = walk()
+    assert (reused(done), done.quests["uses.md"]["verdict"]) == ([], "fail")
+
+
 class World:
     """Everything that the result of page.md depends on. The walk itself is only written down."""
 
     def __init__(self, root):
         shutil.rmtree(root, ignore_errors=True)
         self.project, self.settings = Project(root), Settings()
-        self.backend = SimpleNamespace(identity="image", environment="")
+        self.backend = SimpleNamespace(identity="image", environment="", additions=Additions())
         self.before, self.earlier = [root / "first.md"], []
         for name in ("page.md", "first.md", "page.inc", "first.inc", "home/a", "home/folder/b"):
             self.project.write(name, "text\n")
@@ -109,7 +138,7 @@ CHANGES = {
     "a mode": lambda world: (world.project.root / "home/a").chmod(0o755),
     "a move": lambda world: (world.project.root / "home/a").copy_into(world.project.root / "home/folder"),
     "the machine": lambda world: setattr(world.backend, "identity", "other"),
-    "the environment": lambda world: setattr(world.backend, "environment", "other"),
+    "the environment": lambda world: setattr(world.backend, "additions", Additions(installed_key="other")),
     "no chain": lambda world: setattr(world, "before", []),
     "the contents": lambda world: setattr(world, "earlier", [world.project.root / "first.md"]),
 }
