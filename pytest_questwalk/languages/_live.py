@@ -21,14 +21,14 @@ class LiveLanguage(Language):
         """What the driver is told of the cell, beside its line, its folder and whether it runs alone."""
         raise NotImplementedError
 
-    def encode(self, message: dict[str, object]) -> str:
-        return json.dumps(message)
+    def encode(self, message: dict[str, object]) -> bytes:
+        return json.dumps(message).encode()
 
     def launch(self, cell: Cell) -> Launch:
         folder = f"{FOLDER}/alone" if cell.alone else FOLDER
         files = {f"{folder}/{name}": _driver_file(name) for name in ("resume.sh", self.driver)}
         message = {"line": cell.line, "folder": cell.folder, "alone": cell.alone} | self.message(cell)
-        files[f"{folder}/cell"] = self.encode(message).encode()
+        files[f"{folder}/cell"] = self.encode(message)
         resume = f". {folder}/resume.sh {self.driver_runs_on or self.tool} {folder}/{self.driver}"
         return Launch(f"{{ {resume} && :; }} 2>/dev/null", files)  # so that `set -e` and `set -x` change nothing
 

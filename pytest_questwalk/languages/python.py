@@ -1,5 +1,6 @@
 """Python."""
 
+import marshal
 import re
 from collections.abc import Collection, Sequence
 lazy import ast
@@ -100,9 +101,9 @@ class Python(LiveLanguage):
             "raising": [cell.line + row for row in raising],
         }
 
-    def encode(self, message: dict[str, object]) -> str:
-        """Importing json would slow the driver's start."""
-        return ascii(message)
+    def encode(self, message: dict[str, object]) -> bytes:
+        """Importing json would slow the driver's start. Every Python reads this version of marshal."""
+        return marshal.dumps(message, 4)
 
     def frames(self, output: str) -> list[Frame]:
         return super().frames(output)[::-1]

@@ -1,7 +1,7 @@
 """The harness's end of the helper that lives in the sandbox. It starts on first use; its replies are untrusted."""
 
-import contextlib
 import itertools
+import marshal
 import queue
 import socket
 import threading
@@ -21,6 +21,7 @@ from pytest_questwalk.sandbox.protocol import Sandbox, SandboxError
 
 PATIENCE_SECONDS = 60
 MAX_STREAMS = 128
+MARSHAL_VERSION = 4  # which every Python reads. Only requests use it: replies are untrusted.
 FIRST_TERMINAL_STREAM = 1 << 31
 
 
@@ -37,7 +38,7 @@ class Resident:
     def __init__(self, sandbox: Sandbox, on_connection: Callable[[socket.socket, int], None]) -> None:
         self._sandbox, self._on_connection = sandbox, on_connection
         self._mux = Mux(sandbox.receive, sandbox.send)
-        self._replies: queue.Queue[bytes | None] = queue.Queue(maxsize=2)
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._terminal_numbers = itertools.count(FIRST_TERMINAL_STREAM)
         self._reader: threading.Thread | None = None
         self._calling = threading.Lock()
@@ -52,7 +53,7 @@ class Resident:
         with self._calling:
             try:
                 self._wake()
-                self._mux.send(MESSAGE, 0, msgspec.json.encode([operation, *arguments]))
+                self._mux.send(MESSAGE, 0, marshal.dumps([operation, *arguments], MARSHAL_VERSION))
                 reply = msgspec.json.decode(self._replies.get(timeout=PATIENCE_SECONDS + seconds) or b"", type=Reply)
                 if reply.error is not None:
                     raise RefusedError(reply.error)
@@ -99,7 +100,9 @@ class Resident:
         try:
             for kind, number, payload in self._mux.frames():
                 if kind == MESSAGE:
-                    self._replies.put_nowait(payload)
+                    if self._replies.qsize() > 1:
+                        raise queue.Full
+                    self._replies.put(payload)
                 elif len(self._mux.streams) < MAX_STREAMS and number not in self._mux.streams and payload.isdigit():
                     ours, bridged = socket.socketpair()
                     self._mux.bridge(number, bridged.detach())
@@ -107,22 +110,21 @@ class Resident:
         except queue.Full, OSError, ValueError:
             self._sandbox.kill()
         self._ended = True
-        with contextlib.suppress(queue.Full):
-            self._replies.put_nowait(None)
+        self._replies.put(None)
 
 
 @cache
-def _sources(*names: str) -> str:
+def _sources(*names: str) -> bytes:
     """Those modules of `inside`, as one script."""
     folder = Path(__file__).with_name("inside")
     script = ""
     for name in names:
         full_name, source = f"{__package__}.inside.{name}", (folder / f"{name}.py").read_text(encoding="utf-8")
         script += f"module = sys.modules[{full_name!r}] = type(sys)({name!r})\nexec({source!a}, vars(module))\n"
-    return script
+    return script.encode()
 
 
 def _program() -> bytes:
     """The helper, preceded by its length, as `AWAIT_HELPER` expects."""
-    script = _sources("mux", "procfs", "serve") + "module.main()\n"
-    return f"{len(script)}\n{script}".encode()
+    script = _sources("mux", "procfs", "serve") + b"module.main()\n"
+    return b"%d\n%b" % (len(script), script)

@@ -8,6 +8,7 @@ import __future__
 
 import ast
 import linecache
+import marshal
 import os
 import site
 import sys
@@ -26,7 +27,7 @@ DESCRIBE = "import site, sys; print((sys.version_info[:2], sys.executable, sys.p
 
 
 def read(name: str) -> bytes:
-    with open(os.path.join(FOLDER, name), "rb") as file:
+    with open(f"{FOLDER}/{name}", "rb", buffering=0) as file:
         return file.read()
 
 
@@ -37,6 +38,10 @@ def changed_at(path: str) -> int:
         return 0
 
 
+def package_folders() -> list[str]:
+    return [*site.getsitepackages(), site.getusersitepackages()]
+
+
 class Surroundings:
     """Follows what the shell did since the last cell, and keeps what the cells themselves changed."""
 
@@ -44,6 +49,7 @@ class Surroundings:
         self.exported, self.folder = read("environment"), ""
         self.path = ["", *sys.path[1:]]
         sys.path[:] = self.path
+        self.package_folders = package_folders()
         self.packages = self._packages()
         self.own_modules: dict[str, tuple[str, int]] = {}
         self.seen = set(sys.modules)
@@ -85,8 +91,7 @@ class Surroundings:
             self.exported = now
 
     def _packages(self) -> list[object]:
-        folders = [*site.getsitepackages(), site.getusersitepackages()]
-        return [os.environ.get("PATH"), os.environ.get("PYTHONPATH"), *map(changed_at, folders)]
+        return [os.environ.get("PATH"), os.environ.get("PYTHONPATH"), *map(changed_at, self.package_folders)]
 
     def _follow_packages(self) -> None:
         """Take the packages that `python3` would have now: a venv was activated, or something was installed."""
@@ -98,7 +103,7 @@ class Surroundings:
             if version != sys.version_info[:2]:
                 os.execv(sys.executable, [sys.executable, __file__])
             sys.path[:] = [entry for entry in sys.path if entry not in self.path] + path
-            self.path = path
+            self.path, self.package_folders = path, package_folders()
             for entry in path:
                 if entry.endswith("-packages"):
                     site.addsitedir(entry)  # an editable install may be an import hook
@@ -236,7 +241,7 @@ def main() -> None:
     surroundings, interpreter, process, anew = Surroundings(), Interpreter(), os.getpid(), 1
     sys.argv = [""]
     while True:
-        cell = ast.literal_eval(read("cell").decode())
+        cell = marshal.loads(read("cell"))
         surroundings.follow(cell["folder"])
         status = interpreter.run(cell)
         for stream in (sys.stdout, sys.stderr):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
+import _signal  # type: ignore[import-not-found]
 import os
-import signal
 import termios
 import time
-from collections.abc import Iterator
-from typing import Any
 
 from pytest_questwalk.sandbox.inside.procfs import descriptors, listeners, names, read, status
 from pytest_questwalk.sandbox.inside.waits import wait_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
 
 PAGE_BYTES, TICKS_A_SECOND = os.sysconf("SC_PAGE_SIZE"), os.sysconf("SC_CLK_TCK")
 TERMINALS = ("/dev/pts/", "/dev/console", "/dev/tty")
@@ -20,11 +22,14 @@ FORKED_WITHOUT_EXEC = 0x40
 
 def look(shell: int, descriptor: int) -> dict[str, Any]:
     """The fields of `Observation`. `descriptor` is where the shell keeps its terminal open."""
-    table, listening = dict(_statuses()), listeners()
+    table = dict(_statuses())
+    held = {pid: list(descriptors(pid).values()) for pid in table}
+    # To list listeners the kernel goes through the whole machine's table of connections, which takes milliseconds.
+    listening = listeners() if any(target.startswith("socket:") for each in held.values() for target in each) else {}
     front_group = int(table[shell][5]) if shell in table else 0
     front = [pid for pid, fields in table.items() if int(fields[2]) == front_group]
     return {
-        "processes": [_describe(pid, fields, listening) for pid, fields in table.items()],
+        "processes": [_describe(pid, fields, held[pid], listening) for pid, fields in table.items()],
         "front_group": front_group,
         "last_pid": read("/proc/loadavg").rpartition(" ")[2],
         **_keyboard(f"/proc/{shell}/fd/{descriptor}", front),
@@ -45,8 +50,10 @@ def send_signal(name: str, group: int, session: int) -> None:
     groups = {int(fields[2]) for _, fields in _statuses() if session and int(fields[3]) == session} | {group}
     for sent in ("SIGSTOP", name) if session else (name,):
         for target in groups - {0, 1}:
-            with contextlib.suppress(OSError):
-                os.killpg(target, signal.Signals[sent])
+            try:
+                os.killpg(target, getattr(_signal, sent))
+            except OSError:
+                continue
 
 
 def _statuses() -> Iterator[tuple[int, list[str]]]:
@@ -56,12 +63,11 @@ def _statuses() -> Iterator[tuple[int, list[str]]]:
             yield int(name), fields
 
 
-def _describe(pid: int, fields: list[str], listening: dict[str, int]) -> dict[str, Any]:
+def _describe(pid: int, fields: list[str], held: list[str], listening: dict[str, int]) -> dict[str, Any]:
     folder = f"/proc/{pid}"
     argv = read(f"{folder}/cmdline").rstrip("\0").split("\0")
     threads = [f"{folder}/task/{name}" for name in names(f"{folder}/task")]
     busy = fields[0] in "RD" or any(status(thread)[:1] in (["R"], ["D"]) for thread in threads)
-    held = descriptors(pid).values()
     sizes = read(f"{folder}/statm").split() or ["0"] * 3
     caught = int(fields[31])
     return {
@@ -78,9 +84,9 @@ def _describe(pid: int, fields: list[str], listening: dict[str, int]) -> dict[st
         "bytes_read": read(f"{folder}/io").partition("\n")[0],
         "ports": sorted({listening[target] for target in held if target in listening}),
         "has_socket": any(target.startswith("socket:") for target in held),
-        "has_alarm": bool(caught >> signal.SIGALRM - 1 & 1) or "anon_inode:[timerfd]" in held,
+        "has_alarm": bool(caught >> _signal.SIGALRM - 1 & 1) or "anon_inode:[timerfd]" in held,
         "watches_files": "anon_inode:inotify" in held,
-        "is_set_up": bool(caught >> signal.SIGURG - 1 & 1 or int(fields[6]) & FORKED_WITHOUT_EXEC),
+        "is_set_up": bool(caught >> _signal.SIGURG - 1 & 1 or int(fields[6]) & FORKED_WITHOUT_EXEC),
         "waits": [] if busy or fields[0] == "T" else [wait_of(thread, argv) for thread in threads],
     }
 

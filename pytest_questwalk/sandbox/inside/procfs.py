@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 
 LISTENING = "0A"
@@ -11,8 +10,8 @@ LISTENING = "0A"
 def read(path: str) -> str:
     """Empty for a process that has gone, or that belongs to root."""
     try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            return file.read()
+        with open(path, "rb", buffering=0) as file:
+            return file.read().decode(errors="replace")
     except OSError:
         return ""
 
@@ -32,8 +31,10 @@ def status(folder: str) -> list[str]:
 def descriptors(pid: int) -> dict[str, str]:
     links = {}
     for descriptor in names(f"/proc/{pid}/fd"):
-        with contextlib.suppress(OSError):
+        try:
             links[descriptor] = os.readlink(f"/proc/{pid}/fd/{descriptor}")
+        except OSError:
+            continue
     return links
 
 
@@ -49,12 +50,13 @@ def ports() -> list[int]:
 
 def network_counters() -> dict[str, int]:
     """Packets with no route, name look-ups that nobody answered, and connections refused on loopback."""
-    rows = [line.split() for line in read("/proc/net/snmp").splitlines()]
-    counters = {}
-    for index in range(0, len(rows) - 1, 2):
-        for column, name in enumerate(rows[index]):
-            counters[rows[index][0] + name] = rows[index + 1][column]
+    table = read("/proc/net/snmp").splitlines()
+
+    def counter(protocol: str, name: str) -> int:
+        rows = [line.split() for line in table if line.startswith(protocol)]
+        return int(rows[1][rows[0].index(name)]) if rows else 0
+
     return {
-        "outbound": int(counters.get("Ip:OutNoRoutes", 0)) + int(counters.get("Udp:NoPorts", 0)),
-        "unanswered": int(counters.get("Tcp:AttemptFails", 0)),
+        "outbound": counter("Ip:", "OutNoRoutes") + counter("Udp:", "NoPorts"),
+        "unanswered": counter("Tcp:", "AttemptFails"),
     }
