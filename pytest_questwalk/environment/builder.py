@@ -1,6 +1,7 @@
 """Builds one layer: runs a script in a sandbox, and keeps the files that it made."""
 
 import dataclasses
+import re
 import shlex
 import tarfile
 import tempfile
@@ -12,6 +13,7 @@ from msgspec import structs
 
 from pytest_questwalk.environment import recipes
 from pytest_questwalk.environment.contents import SHELF
+from pytest_questwalk.environment.recipes import Build
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox.machine import MAX_READ_BYTES, Machine
 from pytest_questwalk.sandbox.outcome import Outcome
@@ -24,22 +26,16 @@ SECONDS = 3600
 LEAST = {"memory_mib": 8192, "disk_mib": 16384, "processes": 2048, "output_mib": 256}
 SHOWN_LINES = 25
 SCRIPT, STAMP = "/tmp/build.sh", "/tmp/build-began"
+UNBUILT = re.compile(
+    r"(?:generating package metadata\.\n╰─> |Failed to build '?|Failed building wheel for )(\w[\w.-]*+)(?!:)"
+)
 NOT_KEPT = (
     "/dev /home /proc /root /run /sys /tmp /var/cache/apt /var/lib/apt/lists /var/tmp /etc/host* /etc/resolv.conf"
 )
 
 
-@dataclasses.dataclass(frozen=True)
-class Build:
-    name: str
-    what: str
-    """For messages: what it installs."""
-    script: str
-    sources: Callable[[tarfile.TarFile], None] | None = None
-
-
-def build_layer(build: Build, backend: Backend, settings: Settings, entry: Path) -> list[str]:
-    """Fill a cache entry with the layer and its shelf. Returns the names of the programs that the layer adds."""
+def build_layer(build: Build, backend: Backend, settings: Settings, entry: Path) -> tuple[list[str], list[str]]:
+    """Fill a cache entry with the layer and its shelf. Returns the programs that it adds, and the script's warnings."""
     prefix = f"{ADDED}/{build.name}"
     limits = {name: max(getattr(settings.limits, name), least) for name, least in LEAST.items()}
     settings = structs.replace(settings, packages=True, limits=Limits(command_seconds=SECONDS, **limits))
@@ -50,8 +46,9 @@ def build_layer(build: Build, backend: Backend, settings: Settings, entry: Path)
             _send(machine, build.sources)
         machine.write(SCRIPT, (_preamble(prefix, backend) + build.script).encode())
         outcome = machine.run(f"{root}bash -e {SCRIPT} </dev/null")
-        if outcome.ending != "exited" or outcome.exit_code:
-            raise QuestwalkError(_failure(build.what, outcome))
+        warnings = re.findall(f"{recipes.WARNING}(.+)", visible(outcome.output))
+        if outcome.ending != "exited" or outcome.exit_code or (warnings and outcome.outage):
+            raise QuestwalkError(_failure(build, outcome))
         skipped = " -o ".join(f"-path '{folder}'" for folder in NOT_KEPT.split())
         changed = f"/ -mindepth 1 '(' {skipped} ')' -prune -o -cnewer {STAMP}" if root else prefix
         listed = f"{root}find {changed} ! -type s -print0 > /tmp/changed"
@@ -64,28 +61,31 @@ def build_layer(build: Build, backend: Backend, settings: Settings, entry: Path)
                 members.extractall(entry, [each for each in members if each.isdir() or each.isfile()], filter="data")
         changes = _shell(machine, "grep -zE '/(s?bin|games)/[^/]+$' /tmp/changed || true")
     backend.keep_layer(entry / LAYER_ARCHIVE)
-    return sorted({path.rpartition("/")[2] for path in changes.split("\0") if "/node_modules/" not in path} - {""})
+    programs = {path.rpartition("/")[2] for path in changes.split("\0") if "/node_modules/" not in path}
+    return sorted(programs - {""}), warnings
 
 
 def _preamble(prefix: str, backend: Backend) -> str:
     return f"""
         export PREFIX={prefix} SHELF=/tmp/{SHELF} NO_COLOR=1 TERM=dumb npm_config_progress=false npm_config_fund=false
         export PYTHONUSERBASE=$PREFIX npm_config_prefix=$PREFIX PATH=$PREFIX/bin:$PATH
-        export PIP_PROGRESS_BAR=off PIP_ROOT_USER_ACTION=ignore
+        export PIP_PROGRESS_BAR=off PIP_ROOT_USER_ACTION=ignore QUESTWALK_BUILDING=1
         touch {STAMP}; sleep 0.02; mkdir -p "$PREFIX" "$SHELF"
         {recipes.SHOW_LAYERS_TO_PYTHON if backend.has_root else ""}
     """
 
 
-def _failure(what: str, outcome: Outcome) -> str:
+def _failure(build: Build, outcome: Outcome) -> str:
+    unbuilt = dict.fromkeys(() if build.sources else UNBUILT.findall(visible(outcome.output)))
     causes = [
+        *(f"{name} has no wheel for this Python, and its source did not build" for name in unbuilt),
         *(f"the index has no {name}" for name in outcome.unknown_packages),
         *(f"it asked for {host}; allow that with --walk-allow-host {shlex.quote(host)}" for host in outcome.refused),
         *filter(None, (outcome.outage, outcome.why)),
     ]
     ending = f"exit status {outcome.exit_code}" if outcome.ending == "exited" else outcome.ending
     said = [f"  {line}" for line in visible(outcome.output).splitlines() if line.strip()]
-    return "\n".join([f"could not install {what}: {'; '.join(causes) or ending}", *said[-SHOWN_LINES:]])
+    return "\n".join([f"could not install {build.what}: {'; '.join(causes) or ending}", *said[-SHOWN_LINES:]])
 
 
 def _send(machine: Machine, fill: Callable[[tarfile.TarFile], None]) -> None:

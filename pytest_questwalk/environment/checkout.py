@@ -26,8 +26,8 @@ SOURCE_LINK = re.compile(r"source.*|repo.*|code|git.*|home.?page", re.IGNORECASE
 @dataclass(frozen=True)
 class Checkout:
     folder: Path
-    files: tuple[str, ...]
-    fingerprint: str
+    files: dict[str, str]
+    """With the hash of each."""
     tag: str
     """The latest, from which some projects take their version."""
     addresses: tuple[str, ...]
@@ -37,6 +37,10 @@ class Checkout:
     npm: bool
     needs_building: bool
     """Whether the npm package's scripts must make some of its files."""
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(ascii(self.files).encode()).hexdigest()
 
 
 def read_checkout(
@@ -53,8 +57,7 @@ def read_checkout(
     npm = "name" in package and not (python and package.get("private"))
     return Checkout(
         folder=folder,
-        files=files,
-        fingerprint=_fingerprint(folder, files),
+        files=_hashes(folder, files),
         tag=_ask_git(folder, "describe", "--tags", "--abbrev=0").strip(),
         addresses=_addresses(folder, pyproject, package),
         python=python and install,
@@ -84,8 +87,8 @@ def unignored_files(folder: Path) -> list[str]:
     return sorted(found)
 
 
-def _fingerprint(folder: Path, files: Iterable[str]) -> str:
-    digest, size = hashlib.sha256(), 0
+def _hashes(folder: Path, files: Iterable[str]) -> dict[str, str]:
+    hashes, size = {}, 0
     for name in files:
         path = folder / name
         try:
@@ -96,9 +99,8 @@ def _fingerprint(folder: Path, files: Iterable[str]) -> str:
             content = os.fsencode(path.readlink()) if stat.S_ISLNK(status.st_mode) else path.read_bytes()
         except OSError as error:
             raise QuestwalkError(f"cannot read the file: {error.strerror}", path) from error
-        digest.update(b"%b\0%o\0%d\0" % (os.fsencode(name), status.st_mode & 0o170100, len(content)))
-        digest.update(content)
-    return digest.hexdigest()
+        hashes[name] = f"{status.st_mode & 0o170100:o} {hashlib.sha256(content).hexdigest()}"
+    return hashes
 
 
 def _addresses(folder: Path, pyproject: dict[str, Any], package: dict[str, Any]) -> tuple[str, ...]:

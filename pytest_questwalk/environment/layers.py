@@ -11,6 +11,8 @@ import msgspec
 from pytest_questwalk.environment import extras, recipes
 from pytest_questwalk.environment.checkout import Checkout
 from pytest_questwalk.environment.contents import SHELF, Package, packages_in, shipped_hash
+from pytest_questwalk.environment.earlier_builds import EarlierBuilds
+from pytest_questwalk.environment.recipes import Build
 from pytest_questwalk.environment.wanted import Wanted, read_wanted
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.sandbox import cache
@@ -25,7 +27,7 @@ from pytest_questwalk.sandbox.protocol import (
     normalised,
 )
 from pytest_questwalk.settings import Settings, settings_file
-lazy from pytest_questwalk.environment.builder import Build, build_layer
+lazy from pytest_questwalk.environment.builder import build_layer
 
 CONTENTS = "contents.json"
 FORMAT = 1
@@ -35,6 +37,7 @@ FORMAT = 1
 class Contents(msgspec.Struct):
     programs: list[str] = []
     packages: list[Package] = []
+    warnings: list[str] = []
     shipped: str = ""
     """Of the checkouts' layer: a hash of what their packages install."""
 
@@ -72,7 +75,7 @@ class Stack:
             self._add_extras(files | home)
         if script:
             below = [layer.key for layer in self._layers.values()]
-            self._add("setup", "the `setup` script", recipes.setup(script), (below, self._additions().key))
+            self._add(Build("setup", "the `setup` script", recipes.setup(script)), (below, self._additions().key))
         return self._additions()
 
     def _add_system(self, wanted: Wanted) -> None:
@@ -81,18 +84,23 @@ class Stack:
             raise QuestwalkError(
                 f"{specs} needs a sandbox with root. Run `{self._backend.root_remedy}`, then this again"
             )
-        self._add("system", specs, recipes.system(sorted(wanted.apt)))
+        self._add(Build("system", specs, recipes.system(sorted(wanted.apt))))
         self._debian = [normalised(re.split("[:=]", name)[0]) for name in wanted.apt]
 
     def _add_project(self, checkouts: Sequence[Checkout]) -> None:
+        script = recipes.project(checkouts, online=bool(self._settings.allow_hosts or self._settings.allow_internet))
+        earlier = EarlierBuilds(self._key(script, ()), checkouts)
+
         def sources(archive: tarfile.TarFile) -> None:
             for number, checkout in enumerate(checkouts):
                 for name in checkout.files:
                     place = posixpath.basename(recipes.place_of(number))
                     archive.add(checkout.folder / name, f"{place}/{name}", recursive=False, filter=_plain)
+            for name, path in earlier.take().items():
+                archive.add(path, f"{recipes.KEPT}/{name}", filter=_plain)
 
         what = " and ".join(str(checkout.folder) for checkout in checkouts)
-        self._add("project", what, recipes.project(checkouts), [each.fingerprint for each in checkouts], sources)
+        self._add(Build("project", what, script, sources), [each.fingerprint for each in checkouts], earlier)
 
     def _add_packages(self, wanted: Wanted) -> None:
         own = self._contents.get("project", Contents()).packages
@@ -106,7 +114,7 @@ class Stack:
             names = [*wanted.python, *(f"npm:{spec}" for spec in wanted.npm)]
             names += [f"what {package.name} needs" for package in own if package in python or package.needs]
             script = recipes.packages(*specs, [package.name for package in python], own_npm)
-            self._add("packages", ", ".join(names), script, [package.needs for package in own])
+            self._add(Build("packages", ", ".join(names), script), [package.needs for package in own])
 
     def _add_extras(self, files: extras.Files) -> None:
         def fill(entry: Path) -> None:
@@ -117,30 +125,30 @@ class Stack:
         folder = cache.obtain(f"{extras.NAME}-{key}", f"files and settings of {self._root}", fill)
         self._layers[extras.NAME] = Layer(extras.NAME, key, folder)
 
-    def _add(
-        self,
-        name: str,
-        what: str,
-        script: str,
-        inputs: object = (),
-        sources: Callable[[tarfile.TarFile], None] | None = None,
-    ) -> None:
+    def _add(self, build: Build, inputs: object = (), earlier: EarlierBuilds | None = None) -> None:
         def fill(entry: Path) -> None:
-            self._say(f"Installing {what}. Later walks reuse it.")
+            self._say(f"Installing {build.what}. Later walks reuse it.")
             self.built = True
             backend = self._backend.with_additions(self._additions())
-            programs = build_layer(Build(name, what, script, sources), backend, self._settings, entry)
-            contents = Contents(programs, packages_in(entry / SHELF))
-            contents.shipped = shipped_hash(entry / SHELF) if sources else ""
+            programs, warnings = build_layer(build, backend, self._settings, entry)
+            contents = Contents(programs, packages_in(entry / SHELF), warnings)
+            if earlier:
+                contents.shipped = shipped_hash(entry / SHELF)
+                earlier.note(entry, is_whole=not warnings)
             (entry / CONTENTS).write_bytes(msgspec.json.encode(contents))
             for path in list(entry.glob(f"{SHELF}/*/*")):  # the folders only said which checkout gave which
                 path.rename(entry / SHELF / path.name)
 
-        system = self._layers["system"].key if "system" in self._layers else ""
-        key = cache.key_of(FORMAT, self._backend.identity, system, script, inputs)
-        folder = cache.obtain(f"{name}-{key}", what, fill)
+        name, key = build.name, self._key(build.script, inputs)
+        folder = cache.obtain(f"{name}-{key}", build.what, fill)
         self._layers[name] = Layer(name, key, folder)
         self._contents[name] = msgspec.json.decode((folder / CONTENTS).read_bytes(), type=Contents)
+        for warning in self._contents[name].warnings:
+            self._say(f"Warning: in {build.what}, {warning}.")
+
+    def _key(self, script: str, inputs: object) -> str:
+        system = self._layers["system"].key if "system" in self._layers else ""
+        return cache.key_of(FORMAT, self._backend.identity, system, self._settings.variables, script, inputs)
 
     def _additions(self) -> Additions:
         order = ("system", "packages", extras.NAME, "project", "setup")

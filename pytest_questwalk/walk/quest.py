@@ -45,7 +45,9 @@ class Walker:
                 try:
                     self._backend = prepare_backend(self.settings, self.root)
                 except QuestwalkError as error:
-                    self._backend = error  # a build that failed is not tried again for each page
+                    # A build that failed is not tried again for each page, and its log is shown once.
+                    self._backend = type(error)(str(error).partition("\n")[0])
+                    raise
             if isinstance(self._backend, QuestwalkError):
                 raise self._backend
             return self._backend

@@ -125,3 +125,56 @@ def test_what_cannot_be_installed_is_an_error_that_says_why(project, indexes, se
     assert done.returncode not in (0, 5)
     assert said in done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr
+
+
+STAMPED = {
+    "python": ("backend.py", 'wheel.write("greeter.py")', '{0}; wheel.writestr("stamp.py", repr(os.urandom(8)))'),
+    "npm": (
+        "package.json",
+        '"version"',
+        '"files": ["*.js"], "main": "stamp.js", "scripts": {{"build": "date +%N > stamp.js"}}, {0}',
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_only_a_change_to_a_file_that_the_build_read_builds_the_package_again(project, indexes, mode, kind):
+    KINDS[kind][0](project)
+    name, old, new = STAMPED[kind]
+    project.write(
+        name, project.read(name).replace(old, new.format(old)).replace("import pathlib", "import os, pathlib")
+    )
+
+    def stamp_and_notes(notes):
+        project.write("docs/notes.md", notes)
+        stamp = "find /opt/questwalk/project/lib -name 'stamp.[pj][ys]' -exec cat {} +"
+        project.page("a.md", stamp, "cat /opt/questwalk/project/checkout/docs/notes.md")
+        done = project.walk("a.md", "--walk-install=.", **options(mode, **indexes.variables))
+        return [step["commands"][0]["output"].strip() for step in done.quests["a.md"]["steps"]]
+
+    stamp, _ = stamp_and_notes("first")
+    assert stamp
+    assert stamp_and_notes("second") == [stamp, "second"]
+    KINDS[kind][1](project)
+    assert stamp_and_notes("third")[0] not in ("", stamp)
+
+
+@pytest.mark.parametrize("build", ["cp index.js small.js", "echo spoilt > index.js; exit 1"])
+def test_an_npm_package_is_installed_though_a_tool_cannot_be_had(project, indexes, build):
+    manifest = {"name": "built", "files": ["*.js", "small.js"], "scripts": {"build": build}}
+    project.write("package.json", json.dumps(manifest | {"devDependencies": {"tool": "git+https://code.example/t"}}))
+    project.write("index.js", "exports.answer = 42")
+    project.page("a.md", "node -e \"require('built').answer.toFixed()\"", "test -e /opt/*/project/lib/*/built/small.js")
+    done = project.walk("a.md", "--walk-install=.", env=indexes.variables)
+    assert [line for line, _ in unhappy(done, "a.md")] == ([6] if "exit" in build else []), done.stdout
+    assert ("the build of the npm package failed" in done.stdout + done.stderr) == ("exit" in build)
+
+
+def test_a_dependency_that_does_not_build_is_named_and_its_log_is_shown_once(project, indexes):
+    source = {"pyproject.toml": greeter.PYPROJECT, "backend.py": "raise SystemExit('no ' + 'compiler')"}
+    indexes.add_source("rusty", "1.0", source)
+    for name in ("a.md", "b.md"):
+        project.page(name, "true")
+    done = project.pytest("--walk", "a.md", "b.md", "--walk-install=rusty", env=indexes.variables)
+    assert "could not install rusty: rusty has no wheel for this Python" in done.stdout
+    assert done.stdout.count("no compiler") == 1

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import tarfile
+import textwrap
 import threading
 import zipfile
 from urllib.parse import unquote
@@ -91,3 +92,11 @@ class Indexes(http.server.ThreadingHTTPServer):
         versions[version] = manifest | {"dist": {"tarball": self.url + path}}
         listing = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
         self.files[f"/npm/{name}"] = json.dumps(listing).encode()
+
+    def add_source(self, name, version, files):
+        packed, file = io.BytesIO(), f"{name}-{version}.zip"
+        with zipfile.ZipFile(packed, "w") as archive:
+            for path, text in files.items():
+                archive.writestr(f"{name}-{version}/{path}", textwrap.dedent(text))
+        self.files[f"/files/{file}"] = packed.getvalue()
+        self.files[f"/simple/{name}/"] = f'<a href="../../files/{file}">{file}</a>'.encode()
