@@ -23,7 +23,7 @@ def bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     if name in walk.unbindable or (binder and binder.is_absent and binder.result != "fragment"):
         return None
     walk.unbindable.add(name)
-    code = "\n".join(dict.fromkeys(_statements_for(walk, language, name)))
+    code = "\n".join(dict.fromkeys(statements_for(walk, language, name)))
     if not code or not terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])):
         return None
     walk.unbindable.remove(name)
@@ -57,7 +57,7 @@ def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     return (code, "imported a module that the example takes for granted") if is_there else None
 
 
-def _statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0) -> list[str]:
+def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0) -> list[str]:
     """An import or a one-line construction from this page or an earlier one, after all that it needs in turn."""
     pattern = re.compile(CONSTRUCTION.format(name=re.escape(name)))
     for code in _code_on_the_site(walk, language, name):
@@ -65,7 +65,7 @@ def _statements_for(walk: PageWalk, language: Language, name: str, depth: int = 
             return [statement]
         if depth < MAX_DEPTH and (found := pattern.search(code)) and "path/to" not in found[0]:
             needs = sorted(need.name for need in language.effects(found[0]).needs if need.kind == "name")
-            first = [_statements_for(walk, language, need, depth + 1) for need in needs if need != name]
+            first = [statements_for(walk, language, need, depth + 1) for need in needs if need != name]
             if name not in needs and all(first):
                 return [*(statement for each in first for statement in each), found[0]]
     return [statement] if (statement := language.import_of(name, sorted(walk.machine.backend.project))) else []

@@ -9,7 +9,7 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.rules.missing import RECENT_LINES
-from pytest_questwalk.walk import borrowing, saving, supplies
+from pytest_questwalk.walk import borrowing, example_programs, saving, supplies
 from pytest_questwalk.walk.state import PageWalk
 
 JOB_SECONDS = 10
@@ -129,6 +129,7 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _save_listing,
     _save_shown_file,
     _supply_file,
+    example_programs.run_listing_as_program,
     borrowing.bind_name,
     borrowing.import_again,
     borrowing.import_submodule,

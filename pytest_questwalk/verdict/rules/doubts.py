@@ -170,3 +170,12 @@ def made_twice(facts: Facts) -> Hypothesis | None:
     if sign and any(basename(sign.subject) in event.text for event in before):
         return Hypothesis(Claim.DOUBT, "it is another way to do what an earlier example did, or starts afresh")
     return None
+
+
+@rule(python("import sys", "print(sys.argv[1:])"), block("console", "$ greeter Ada", "Hello, Ada"), on="either")
+def listing_as_program(facts: Facts) -> Hypothesis | None:
+    """The walk took a program that is not installed for the listing above it, which may be only a part of it."""
+    givers = (next(facts.history.givers(Thing("program", name)), None) for name in facts.programs)
+    if listing := next((event for event in givers if event and event.result == "assumed"), None):
+        return Hypothesis(Claim.DOUBT, f"the program is more than the listing of line {listing.line}")
+    return None
