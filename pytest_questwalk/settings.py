@@ -19,6 +19,8 @@ UNBLOCKING = (
     *("install", "setup", "packages", "package_credentials", "allow_internet"),
     *("chains", "variables", "path", "files", "preamble", "ignore_rules"),
 )
+# pandas and Jupyter alone fill the usual disk. Docker counts the home folder as memory.
+LIMITS_WITH_PACKAGES = {"disk-mib": 4096, "memory-mib": 6144}
 OWN_FILE = "questwalk.toml"
 ROOT_FILES = (OWN_FILE, "pyproject.toml", "pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 
@@ -91,12 +93,15 @@ def settings_file(root: Path) -> Path:
     return root / (OWN_FILE if (root / OWN_FILE).exists() else "pyproject.toml")
 
 
-def load_settings(root: Path) -> Settings:
+def load_settings(root: Path, *, packages: bool = False) -> Settings:
+    """`packages`: an option has turned them on."""
     path = settings_file(root)
     own = {key: value for key, value in our_table(path).items() if key not in TABLES}
     known = [field.encode_name for field in msgspec.structs.fields(Settings)]
     if stranger := next((key for key in own if key not in known), None):
         raise QuestwalkError(unknown_name("setting", stranger, [*known, *TABLES]), path)
+    if (packages or own.get("packages")) and isinstance(limits := own.get("limits", {}), dict):
+        own["limits"] = LIMITS_WITH_PACKAGES | limits
     return convert(own, Settings, path)
 
 

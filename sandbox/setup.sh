@@ -6,7 +6,7 @@ install -d -o learner -g learner /home/learner
 cat > /etc/sudoers.d/learner <<'RULES'
 learner ALL=(ALL:ALL) NOPASSWD: ALL
 # Root needs the way to the proxy and the package indexes too.
-Defaults !env_reset, !secure_path, always_set_home, env_delete = npm_config_prefix
+Defaults !env_reset, !secure_path, always_set_home, env_delete = "npm_config_prefix GEM_HOME"
 # The harness watches one terminal to see whether a command waits for input.
 Defaults !use_pty
 RULES
@@ -31,3 +31,43 @@ for program in python python3 python3.15 pip pip3 pipx uv uvx node npm npx; do
 done
 ln -s /opt/runtimes/bin/python3 /usr/bin/python3
 python3 -m compileall -qq -x '/(tests?|idlelib)/' /opt/runtimes/lib/python3.15 /opt/runtimes/lib/pipx || true
+
+# No systemd runs here, so the services that have an init script are run by that.
+cat > /usr/local/bin/systemctl <<'PROGRAM'
+#!/bin/sh
+refuse() {
+  echo "System has not been booted with systemd as init system (PID 1). Can't operate." >&2
+  exit 1
+}
+verb= names= now= quiet=
+for word; do
+  case $word in
+    --now) now=1;; -q|--quiet) quiet=1;; --no-pager|-l|--full) ;; -*) refuse;;
+    *) [ "$verb" ] && names="$names ${word%.service}" || verb=$word;;
+  esac
+done
+[ "$names" ] || refuse
+for name in $names; do
+  [ -x "/etc/init.d/$name" ] || refuse
+  case $verb,$now in
+    start,*|restart,*|reload,*|enable,1) service "$name" "$(echo "$verb" | sed s/enable/start/)" </dev/null &&
+      service "$name" status >/dev/null || refuse;;
+    stop,*|disable,1) service "$name" stop || refuse;;
+    enable,|disable,) update-rc.d "$name" "$verb" || refuse;;
+    status,*) service "$name" status || refuse;;
+    is-active,*) service "$name" status >/dev/null || refuse; [ "$quiet" ] || echo active;;
+    *) refuse;;
+  esac
+done
+PROGRAM
+cat > /usr/sbin/policy-rc.d <<'PROGRAM'
+#!/bin/sh
+# Debian starts a service when it is installed. We do so ourselves, so that one which cannot run spoils no install.
+[ "$1" != --quiet ] || shift
+action=$(echo "$2" | tr -d '()')
+case $action in
+  start|restart) [ "$QUESTWALK_BUILDING" ] || timeout 30 service "$1" "$action" </dev/null >/dev/null 2>&1;;
+esac
+exit 101
+PROGRAM
+chmod 0755 /usr/local/bin/systemctl /usr/sbin/policy-rc.d

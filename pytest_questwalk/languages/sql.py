@@ -1,4 +1,4 @@
-"""SQL, on SQLite."""
+"""SQL, on the PostgreSQL that the page has opened if that answers, and else on SQLite."""
 
 import re
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ STATEMENT = re.compile(
     r"(?i)\s*(?:\.[a-z]|(?:select|insert|update|delete|create|alter|drop|with|begin|commit|rollback|pragma|explain"
     r"|replace|attach|vacuum|analyze|savepoint|release|values)\b)"
 )
+ERROR_PLACE = r"(?m)^(?:(?:Parse error|Runtime error|Error:) near line |psql:(?=\d+: ERROR))(\d{1,9})"
 PLACEHOLDER = re.compile(r"\.\.\.|…|\?|%s|\{|<[A-Za-z_][\w -]{0,40}>|(?<![:\w])[:@$]\w")
 
 
@@ -32,7 +33,7 @@ class Sql(LiveLanguage):
     suffixes = words("sql")
     interpreters = words("sqlite3")
     tool = "sqlite3"
-    driver = "sqlite_driver.py"
+    driver = "sql_driver.py"
     driver_runs_on = "python3"
     shape = r"^(?:CREATE TABLE|INSERT INTO|ALTER TABLE|DELETE FROM) \S|^SELECT .{1,300} FROM \w"
     signs = (
@@ -55,6 +56,11 @@ class Sql(LiveLanguage):
             r"^(?:Parse|Runtime) error\b|^Error: (?:in prepare|stepping|near line)",
             "Runtime error near line 3: UNIQUE constraint failed: a.id (19)",
         ),
+        Sign("no-table", r'ERROR:  relation "([\w.]+)" does not', 'psql:2: ERROR:  relation "b" does not exist', "b"),
+        Sign("no-member", r'ERROR:  column "?([\w.]+)', 'psql:2: ERROR:  column "age" does not exist', "age"),
+        Sign("exists", r'ERROR:  \w+ "(\w+)" already exists', 'psql:2: ERROR:  relation "a" already exists', "a"),
+        Sign("syntax", r'ERROR:  syntax error at or near "(\S+)"', 'ERROR:  syntax error at or near "FORM"', "FORM"),
+        Sign("crash", r"^psql:\d+: ERROR", "psql:3: ERROR:  division by zero"),
         Sign(
             "other-dialect",
             r"may be meant for another database",
@@ -84,12 +90,15 @@ class Sql(LiveLanguage):
 
     def message(self, cell: Cell) -> dict[str, object]:
         opener = shell_syntax.split(cell.opener)[0]
-        arguments = opener[0].calls[-1][1:] if opener and opener[0].calls else ["-header"]
+        call = opener[0].calls[-1] if opener and opener[0].calls else []
+        psql = [*call, "--no-password"] if "psql" in call else []
+        opened = bool(call) and not psql
         closes = bool(re.search(r"^\.(?:quit|exit|q)\b", cell.code, re.MULTILINE))
-        return {"code": cell.code, "arguments": arguments, "opened": bool(opener), "closes": closes}
+        arguments = call[1:] if opened else ["-header"]
+        return {"code": cell.code, "psql": psql, "arguments": arguments, "opened": opened, "closes": closes}
 
     def frames(self, output: str) -> list[Frame]:
-        rows = re.findall(r"^(?:Parse error|Runtime error|Error:) near line (\d{1,9})", output, re.MULTILINE)
+        rows = re.findall(ERROR_PLACE, output)
         return [Frame("", int(row)) for row in rows]
 
 

@@ -27,7 +27,8 @@ class Setup:
 def merge(root: Path, options: Namespace) -> Setup:
     """`options` may lack some of ours. Paths in them start at the current folder."""
     defaults = {attribute(flag): keywords.get("default") for flag, keywords in (MACHINE | ORDER).items()}
-    option, settings = Namespace(**defaults | vars(options)), load_settings(root)
+    option = Namespace(**defaults | vars(options))
+    settings = load_settings(root, packages=bool(option.walk_packages))
     if option.walk_jobs is not None and option.walk_jobs < 1:
         raise QuestwalkError("--walk-jobs takes a number from 1")
     settings = structs.replace(

@@ -35,7 +35,7 @@ case $1 in *=*) ;; *) command -v "$1" >/dev/null || {{ echo "sudo: $1: command n
 IFS=: read -r _ _ uid gid _ home _ <<END
 $account
 END
-set -- env -u npm_config_prefix HOME="$home" USER="$user" LOGNAME="$user" SUDO_USER="$USER" "$@"
+set -- env -u npm_config_prefix -u GEM_HOME HOME="$home" USER="$user" LOGNAME="$user" SUDO_USER="$USER" "$@"
 [ -d {WRITABLE_VIEW}/proc ] || exec "$@"
 exec unshare --map-user="$uid" --map-group="$gid" --root={WRITABLE_VIEW} --wd="$PWD" \\
   setpriv --seccomp-filter {OWNER_FILTER} "$@"

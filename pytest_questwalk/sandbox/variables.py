@@ -19,7 +19,8 @@ ENVIRONMENT = {
     **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), PROXY),
     **dict.fromkeys(("no_proxy", "NO_PROXY"), NOT_PROXIED),
     **CLIENT_VARIABLES,
-    # So that `pip install` and `npm install -g` need neither a virtual environment nor sudo.
+    # So that `pip install`, `npm install -g` and `gem install` need neither a virtual environment nor sudo.
+    "GEM_HOME": f"{HOME}/.local",
     "PIP_BREAK_SYSTEM_PACKAGES": "1",
     "npm_config_prefix": f"{HOME}/.local",
     # Calls home that no step asked for would count as the step's need of the network.

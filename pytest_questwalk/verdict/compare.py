@@ -30,8 +30,8 @@ TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows
 # What these print describes the machine or the moment, not the page's work.
 MACHINE_PROGRAMS = words(
     "cal date df du env file free groups help history hostname id ifconfig ip jobs lsb_release lscpu lsof man mktemp "
-    "mount netstat nproc pgrep ping printenv ps shuf ss stat time top tty type ulimit uname uptime w whereis which "
-    "who whoami"
+    "mount netstat nproc pgrep ping printenv ps service shuf ss stat systemctl time top tty type ulimit uname uptime w "
+    "whereis which who whoami"
 )
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
 INTERPRETERS = words("bash node npx python python3 ruby sh")

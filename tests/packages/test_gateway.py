@@ -1,8 +1,8 @@
 """Real clients in a sandbox, the gateway, and indexes of our own on loopback."""
 
 import gzip
+import hashlib
 import json
-import os
 import shutil
 
 import pytest
@@ -158,8 +158,9 @@ def test_apt_reaches_the_images_archives_through_the_hosts_proxy_and_no_others(p
     assert len(indexes.requests) == 1
 
 
-@pytest.mark.skipif(not shutil.which("gem", path=os.defpath), reason="needs Ruby")
-def test_gem(project, indexes, monkeypatch):
+@pytest.fixture
+def gems(project, indexes, monkeypatch):
+    needs.program("gem")
     project.write("lib/tiny.rb", "puts 'from gem'")
     fields = "s.name = 'tiny'; s.version = '1.0'; s.summary = 'x'; s.authors = ['x']; s.files = ['lib/tiny.rb']"
     build = f"""spec = Gem::Specification.new {{ |s| {fields} }}; require 'rubygems/package'; Gem::Package.build(spec)
@@ -171,11 +172,43 @@ def test_gem(project, indexes, monkeypatch):
     indexes.files["/quick/Marshal.4.8/tiny-1.0.gemspec.rz"] = made["quick"]
     for name in ("specs", "latest_specs", "prerelease_specs"):
         indexes.files[f"/{name}.4.8.gz"] = gzip.compress(made["specs"])
-    monkeypatch.setenv("GEMRC", str(project.write("gemrc", f":sources: ['{indexes.url}/']")))
-    with start_machine(BWRAP, packages=True) as machine:
-        said(machine, "gem install --user-install --no-document tiny")
+    monkeypatch.setenv("GEMRC", str(project.write("gemrc", f":sources:\n- {indexes.url}/")))
+    info = f"---\n1.0 |checksum:{hashlib.sha256(made['tiny-1.0.gem']).hexdigest()}\n".encode()
+    indexes.files |= {"/info/tiny": info, "/versions": f"---\ntiny 1.0 {hashlib.md5(info).hexdigest()}\n".encode()}
+
+
+@pytest.mark.usefixtures("gems")
+def test_gem(sandbox):
+    with start_machine(sandbox, packages=True) as machine:
+        said(machine, "gem install --no-document tiny")
         assert said(machine, "ruby -e 'require \"tiny\"'") == "from gem"
-        assert machine.run("gem install --user-install absent").unknown_packages == ["absent"]
+        assert machine.run("gem install absent").unknown_packages == ["absent"]
+
+
+@pytest.mark.usefixtures("gems")
+def test_bundler(project):
+    uses = "$ bundle exec ruby -e 'require \"tiny\"'\nfrom gem"
+    project.page("a.md", "bundle init && bundle add tiny", uses, "sudo gem install tiny", "bundle add absent")
+    steps = project.walk("a.md", "--walk-packages", **docker()).quests["a.md"]["steps"]
+    assert [step["status"] for step in steps] == ["passed", "passed", "passed", "failed"], steps
+
+
+def test_gos_downloads_follow_goproxy_even_if_the_host_has_no_go(indexes, monkeypatch):
+    monkeypatch.setenv("GOPROXY", f"{indexes.url}/modules,direct")
+    indexes.files["/modules/code.example/tiny/@v/list"] = b"v1.0.0"
+    with start_machine(BWRAP, packages=True) as machine:
+        assert said(machine, 'curl -s "$GOPROXY/code.example/tiny/@v/list"') == "v1.0.0"
+
+
+def test_packages_raise_the_limits_that_the_settings_leave_alone(project):
+    project.page("a.md", "df -m --output=size ~ | tail -1")
+
+    def disk(*options):
+        return int(project.walk("a.md", *options).quests["a.md"]["steps"][0]["commands"][0]["output"])
+
+    assert (disk(), disk("--walk-packages")) == (1024, 4096)
+    project.write("questwalk.toml", "limits.disk-mib = 1024")
+    assert disk("--walk-packages") == 1024
 
 
 def test_cargos_downloads_go_where_its_registry_says(project, indexes, monkeypatch):

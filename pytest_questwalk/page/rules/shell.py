@@ -6,7 +6,7 @@ from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page import remarks
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
-from pytest_questwalk.page.rules import commands
+from pytest_questwalk.page.rules import commands, databases
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS, PLAIN_LABELS, is_shell
 
@@ -63,6 +63,8 @@ def _step(block: Block, reason: str) -> PlannedStep:
     for command in found:
         _remember(command, block)
     step = block.step("run", reason, commands=found, language=block.label if block.is_shell else "bash")
+    if found and databases.opens_psql(found[-1]):
+        step.answers = [r"\q"]  # it only has to connect: later SQL gets a prompt of its own
     if all(command.skip for command in found):
         step.action, step.reason = "none", found[0].skip
         step.language = "" if block.prompt or found[0].rule in commands.NO_SHELL else step.language
@@ -73,8 +75,8 @@ def _remember(command: PlannedCommand, block: Block) -> None:
     call = command.shell.calls[0] if command.shell and command.shell.calls and not command.skip else []
     block.page.programs.update(call[:1], call[call.index("install") + 1 :] if "install" in call else ())
     block.page.programs.update(command.shell.assigned if command.shell else ())
-    if call[:1] == ["sqlite3"] and len(call) > 1 and not call[1].startswith("-"):
-        block.page.openers["sql"] = f"sqlite3 {call[1]}"
+    if opener := databases.opener(command):
+        block.page.openers["sql"] = opener
 
 
 def _add_promises_in_comments(block: Block) -> None:

@@ -24,7 +24,7 @@ CLIENT_VARIABLES = {
 
 # What no variable can say is set up just before a command that needs it, so the learner's home starts empty.
 PREPARATIONS = {
-    re.compile(r"\bgem\s"): f"echo ':sources: [\"{GATEWAY}/gem/\"]' > {GEM_SETTINGS}",
+    re.compile(r"\bgem\s"): f"printf ':sources:\\n- {GATEWAY}/gem/\\n' > {GEM_SETTINGS}",  # newer ones read no [list]
     re.compile(r"\bcargo\s"): (
         "command -v cargo && mkdir -p ~/.cargo && set -C && echo '"
         f'source.crates-io.replace-with = "gateway"\nsource.gateway.registry = "sparse+{GATEWAY}/cargo/"'

@@ -1,5 +1,6 @@
 """The indexes of apt, gem and go."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import override
@@ -57,4 +58,5 @@ class GoIndex(Mirror):
 
     @override
     def configured(self) -> list[Source]:
-        return [Source(url) for url in WEB_ADDRESS.findall(self.ask_client("env", "GOPROXY"))]
+        setting = os.environ.get("GOPROXY") or self.ask_client("env", "GOPROXY")  # the host may lack go itself
+        return [Source(url) for url in WEB_ADDRESS.findall(setting)]

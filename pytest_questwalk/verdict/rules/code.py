@@ -52,7 +52,7 @@ def unbound_name(facts: Facts) -> Hypothesis | None:
 @rule(python("import flask_restful"))
 def module_absent(facts: Facts) -> Hypothesis | None:
     """A module is not installed. A module of the reader's own, such as `myapp`, makes the example an illustration."""
-    if not (name := facts.lacks("module")):
+    if not (name := facts.lacks("module")) or (name in facts.outcome.unknown_packages and name in facts.source):
         return None
     top = "/".join(name.split("/")[:2]) if name.startswith("@") else re.split(r"[./]", name)[0]
     if top in REMOVED_FROM_PYTHON or (top != name and facts.is_installed(top)):

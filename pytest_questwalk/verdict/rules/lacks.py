@@ -5,6 +5,7 @@ import shlex
 
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.programs import debian_package
+from pytest_questwalk.sandbox.protocol import USER
 from pytest_questwalk.sandbox.providers import PROGRAMS
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, lack
@@ -15,6 +16,8 @@ ADMINISTRATION = words(
     "ufw iptables sysctl dmesg"
 )
 SYSTEM_PATH = re.compile(r"(?<![\w.~])/(?:etc|usr|opt|var|srv|root|mnt)\b")
+NO_ROLE = re.compile(rf'FATAL:  role "{USER}" does not exist')
+MAKES_A_ROLE = re.compile(r"(?i)createuser|create (?:role|user)")
 STATED_VERSION = r"(?i)\b{name}(?:\.?js)?(?:,? version|,)? ?(?:>= ?|v)?(\d{{1,2}}(?:\.\d{{1,2}})?)\b"
 
 
@@ -25,7 +28,9 @@ def host_refused(facts: Facts) -> Hypothesis | None:
     if hosts := outcome.refused[:5]:
         remedy = " ".join(f"--walk-allow-host {shlex.quote(host)}" for host in hosts)
         return lack("network", f"needs the network: {', '.join(hosts)}", hosts[0], remedy=remedy)
-    if outcome.went_outside and outcome.ending != "serving":
+    # A Debian package's set-up script may look up the machine's own name, and does without an answer.
+    installed = not facts.failed and facts.programs and {"apt", "apt-get", "dpkg"}.issuperset(facts.programs)
+    if outcome.went_outside and outcome.ending != "serving" and not installed:
         return lack("network", "needs the network, and does not go through a web proxy")
     return None
 
@@ -127,9 +132,22 @@ def root_needed(facts: Facts) -> Hypothesis | None:
 @rule(bash("echo 'echo \"Failed to connect to bus\"; exit 1' > up.sh", "sh up.sh"))
 def service_absent(facts: Facts) -> Hypothesis | None:
     """The command needs a daemon, a database server or a desktop."""
+    if _has_no_role(facts):
+        return None
     sign = facts.sign("service", "no-terminal")
     name = "docker" if "docker" in facts.programs and not facts.missing else sign and (sign.subject or sign.line[:120])
     return lack("service", f"needs a service: {name}", name) if name else None
+
+
+@rule(bash(f"""echo 'echo FATAL: " role \\"{USER}\\" does not exist"; exit 2' > dump.sh""", "sh dump.sh"))
+def no_database_role(facts: Facts) -> Hypothesis | None:
+    """The PostgreSQL that the page set up does not know the learner, and no step makes them an account."""
+    hint = "no step makes a role for the learner; `sudo -u postgres` would do"
+    return Hypothesis(Claim.FAULT, facts.complaint, hint=hint) if _has_no_role(facts) else None
+
+
+def _has_no_role(facts: Facts) -> bool:
+    return bool(NO_ROLE.search(facts.said) and not MAKES_A_ROLE.search(facts.page.plan.source))
 
 
 @rule(bash("curl -sS localhost:5432"))
@@ -146,8 +164,8 @@ def port_unanswered(facts: Facts) -> Hypothesis | None:
 
 @rule("In PostgreSQL:", block("sql", "SELECT now()::date;"))
 def other_database(facts: Facts) -> Hypothesis | None:
-    """SQL runs on SQLite. What fails there is blamed only on a page about SQLite."""
-    if not facts.language or facts.language.tool != "sqlite3":
+    """With no PostgreSQL of the page's, SQL runs on SQLite. What fails there is blamed only on a page about SQLite."""
+    if not facts.language or facts.language.tool != "sqlite3" or re.search(r"(?m)^psql:\d", facts.said):
         return None
     if "sqlite" in facts.page.plan.source.lower() and not facts.sign("other-dialect"):
         return None
