@@ -74,13 +74,13 @@ class Jobs:
         if earlier:
             self._listen(0)
         outcome = run()
+        if outcome.ending == "serving":  # first, since no shell can be asked about a job while a server holds it
+            self._leave_serving(outcome)
         if earlier:
             self._collect(self._shell.look(), outcome.output)
             if not JOB_CONTROL.search(command):  # when bash tells of a job's end is a matter of luck
                 outcome.output = ENDED.sub("", outcome.output)
-        if outcome.ending == "serving":
-            self._leave_serving(outcome)
-        elif "&" in command and outcome.exit_code == 0 and (pids := STARTED.findall(outcome.output)):
+        if "&" in command and outcome.exit_code == 0 and (pids := STARTED.findall(outcome.output)):
             self._follow(outcome, [*map(int, pids)], is_last=command.rstrip().endswith("&"))
         return outcome
 

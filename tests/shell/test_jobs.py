@@ -17,6 +17,13 @@ def test_a_server_keeps_its_terminal_and_the_learner_goes_on_in_the_same_state(m
     assert machine.ended_jobs() == {}
 
 
+def test_a_job_that_ends_while_a_server_starts_is_not_asked_about_at_the_servers_terminal(machine):
+    machine.run("until [ -e go ]; do sleep 0.05; done &")
+    serving = machine.run(f"touch go; sleep 0.3; {SERVER}")
+    assert (serving.ending, machine.ports()) == ("serving", [8000])
+    assert said(machine, "curl -so /dev/null -m 5 -w '%{http_code}' localhost:8000") == "200"
+
+
 def test_a_stopped_server_frees_its_port_and_is_not_reported(machine):
     for command in (SERVER, f"{SERVER} &"):
         assert machine.run(command).job
