@@ -38,11 +38,11 @@ class Runner:
         self._history = History(reports, setup.root)
         self._reuse = Reuse(setup, self.walker.backend, self._history, self.before, pages_before)
         self._jobs = setup.settings.jobs or 2 * (os.process_cpu_count() or 1)
-        self._turns = Turns(self._jobs)
+        self._turns = Turns(self._jobs, counts_resting=bool(setup.settings.jobs))
         self._stack = contextlib.ExitStack()
         self._pools: list[Pool[Any, Any]] = []
-        # The spare thread plans the next page and starts its sandbox, or removes the last one's.
-        self._lone = self._pool(self._lone_result, self._jobs + 1)
+        # A spare thread plans the next page and starts its sandbox, and takes the turn of a page that only waits.
+        self._lone = self._pool(self._lone_result, self._jobs + 1 if setup.settings.jobs else 2 * self._jobs)
         self._chain_of: dict[Path, Chain] = {}
         self._pool_of: dict[Path, Pool[Path, Quest]] = {}
         for chain in chains_of(setup, pages):

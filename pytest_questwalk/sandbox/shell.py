@@ -6,7 +6,7 @@ import shlex
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pytest_questwalk.sandbox import bubblewrap
@@ -47,6 +47,8 @@ class Run:
 class Shell:
     def __init__(self, sandbox: Sandbox, resident: Resident, limits: Limits, traffic: Traffic) -> None:
         self._sandbox, self.resident, self._limits, self._traffic = sandbox, resident, limits, traffic
+        self.on_rest: Callable[[], object] = lambda: None
+        """Called while a long command only sleeps or waits."""
         self.terminal = self._first = self._attach(os.dup(sandbox.terminal))
 
     @property
@@ -165,6 +167,8 @@ class Shell:
                 seen = self.look()
                 finding = run.watch.finding(seen, printed.size, has_started=printed is run.printed)
                 if not finding:
+                    if run.watch.rests(seen):
+                        self.on_rest()
                     continue
                 # A shell at its prompt also waits for input, so only what it printed before can tell.
                 mark = None if finding in ("flood", "looping") else self.catch_up(printed)

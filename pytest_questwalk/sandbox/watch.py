@@ -16,6 +16,7 @@ Finding = Literal[
 
 PAGERS = frozenset({"less", "more", "most", "pager", "man", "info", "top", "htop"})
 SHELLS = frozenset({"bash", "sh", "dash"})
+FIRST_LOOK_SECONDS = 0.02
 STILL_SECONDS = 0.25
 RELAYED_STILL_SECONDS = 3
 HOPELESS_SECONDS = 1
@@ -50,7 +51,12 @@ class Watch:
 
     def pause(self) -> float:
         """How long to wait before the next look: most commands end without one, and long ones need few."""
-        return min(0.5, 0.1 + (time.monotonic() - self._moved) / 20 + (time.monotonic() - self.began) / 20)
+        now = time.monotonic()
+        return min(0.5, FIRST_LOOK_SECONDS + now - self.began, 0.1 + (now - self._moved + now - self.began) / 20)
+
+    def rests(self, seen: Observation) -> bool:
+        """Whether the command is a long one that leaves the processor to others."""
+        return self._looked - self.began > HOPELESS_SECONDS and not any(each.busy for each in seen.processes)
 
     def typed(self) -> None:
         self._moved = time.monotonic()

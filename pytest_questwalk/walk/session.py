@@ -65,7 +65,8 @@ class Session:
     def await_turn(self, *, runs: bool) -> None:
         """A page that `runs` something has its sandbox started meanwhile."""
         if self.turn:
-            _ = runs and self.machine
+            if runs:
+                self.machine.shell.on_rest = self.turn.step_aside
             self.turn.wait()
 
     def cancel(self) -> None:

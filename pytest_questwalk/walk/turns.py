@@ -4,8 +4,8 @@ import threading
 
 
 class Turns:
-    def __init__(self, at_once: int) -> None:
-        self._given, self.allowed = 0, at_once
+    def __init__(self, at_once: int, *, counts_resting: bool = True) -> None:
+        self._given, self.allowed, self.counts_resting = 0, at_once, counts_resting
         self.changed = threading.Condition()
 
     def next(self) -> Turn:
@@ -21,6 +21,11 @@ class Turn:
     def wait(self) -> None:
         with self._turns.changed:
             self._turns.changed.wait_for(lambda: self._number <= self._turns.allowed)
+
+    def step_aside(self) -> None:
+        """The quest goes on, but it sleeps or waits, so another may start beside it."""
+        if not self._turns.counts_resting:
+            self.end()
 
     def end(self) -> None:
         """May be called again, and without a wait."""

@@ -1,7 +1,10 @@
 """Which pages are walked, when, and in whose sandbox."""
 
+import json
+import os
 import signal
 import subprocess
+from datetime import datetime
 
 from tests.support.project import BIN
 
@@ -52,6 +55,19 @@ def test_the_longest_page_of_the_last_run_starts_first(project):
     quests = project.walk(".", "--walk-jobs=2").quests
     assert [*quests] == ["a.md", "b.md", "c.md", "z.md"]
     assert quests["z.md"]["started"] < quests["c.md"]["started"]
+
+
+def test_a_page_that_sleeps_makes_room_for_another_unless_the_number_of_jobs_is_given(project):
+    for name in "abc":
+        project.page(f"{name}.md", "sleep 3")
+
+    def overlap(*options):
+        project.run("taskset", "-c", min(os.sched_getaffinity(0)), BIN / "questwalk", "walk", ".", *options)
+        first, _, last = sorted(json.loads(project.read("out.json"))["quests"], key=lambda quest: quest["started"])
+        return (datetime.fromisoformat(last["started"]) - datetime.fromisoformat(first["started"])).seconds < 3
+
+    assert overlap("--sandbox=bwrap", "--walk-json=out.json")
+    assert not overlap("--sandbox=bwrap", "--walk-json=out.json", "--walk-jobs=2")
 
 
 def test_watching_walks_the_page_that_is_saved(project):

@@ -18,8 +18,8 @@ REMOVED_FROM_PYTHON = words(
 @rule(python("result = client.fetch(thing)"))
 def fragment(facts: Facts) -> Hypothesis | None:
     """An example lacks a name that no earlier one binds, or elides a part, and is not given as a whole program."""
-    is_bound_elsewhere = re.search(rf"\b(?:class|def|function) {re.escape(facts.lacks('name'))}\b\W", facts.page.code)
-    is_whole = facts.step.whole and not (facts.lacks("name") and is_bound_elsewhere)
+    definition = rf"\b(?:class|def|function) {re.escape(facts.lacks('name'))}\b\W"
+    is_whole = facts.step.whole and not (facts.lacks("name") and re.search(definition, facts.page.code))
     if not facts.language or is_whole or facts.step.must_run:
         return None
     if name := facts.lacks("name"):

@@ -1,6 +1,7 @@
 """Failures for something that the sandbox lacks."""
 
 import re
+from functools import lru_cache
 import shlex
 
 from pytest_questwalk.languages.base import words
@@ -189,9 +190,7 @@ def newer_version_stated(facts: Facts) -> Hypothesis | None:
         return lack("tool", f"needs a tool: a newer version ({sign.line[:150]})", sign.subject)
     for tool in dict.fromkeys([facts.language.tool] if facts.language else facts.programs[:3]):
         name = re.sub(r"[\d.]+$", "", tool)
-        stated = (
-            re.findall(STATED_VERSION.format(name=re.escape(name)), facts.page.plan.source) if name.isalpha() else []
-        )
+        stated = _stated_versions(name, facts.page.plan.source) if name.isalpha() else []
         if stated and (ours := facts.version_of(tool)):
             wanted = min(tuple(map(int, version.split("."))) for version in stated)
             if ours[: len(wanted)] < wanted and wanted[0] <= 2 * ours[0]:
@@ -200,3 +199,8 @@ def newer_version_stated(facts: Facts) -> Hypothesis | None:
                     "tool", f"needs a tool: {name} {version}, which is newer than this one", f"{name} {version}"
                 )
     return None
+
+
+@lru_cache(maxsize=256)
+def _stated_versions(tool: str, page: str) -> list[str]:
+    return re.findall(STATED_VERSION.format(name=re.escape(tool)), page)
