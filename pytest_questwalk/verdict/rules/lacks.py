@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 import shlex
+from functools import lru_cache
 
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.programs import debian_package
