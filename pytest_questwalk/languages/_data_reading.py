@@ -20,6 +20,8 @@ READ_WITH_COMMENTS = re.compile(
 TEMPLATE = re.compile(
     r"(?<!\$)\{\{|\{%|<%|^[ \t]*+(?:- )?(?:\.\.\.?|…|\[\.\.\.\])|[ \[{]\.\.\.|^[-+][^\s-]|(?:^| )// ", re.MULTILINE
 )
+HALF_QUOTED = re.compile(r"""^ *+(?:- )?[\w-]++: (?:\[(?:"[^"\n]*+", ?)*+)?[\w.]++"(?:$|[,\]])""", re.MULTILINE)
+"""YAML takes the quote as a part of the value."""
 YAML_LINE = re.compile(r"""\s*(?:#|$|- |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?!/))""")
 
 
@@ -46,6 +48,7 @@ def _is_json_slice(text: str) -> bool:
 JSON = Grammar(
     "json-syntax",
     _is_json_slice,
+    lambda text: getattr(_json_error(_relaxed(text)), "lineno", 1) - 1,
     COMMENTS,
     guesses=(
         lost_comma,
@@ -66,7 +69,7 @@ def json_faults(source: Source, *, lenient: bool = False) -> list[Fault]:
     sketch = bool(STAND_IN.search(masked) or re.search(r"(?://|/\*|#) ?(?:\.\.\.|…)", text))
     if not _is_json_slice(text):
         error = _json_error(_relaxed(text)) or error
-        if slip := JSON.slip_in(text, error.lineno - 1, whole=source.whole and not sketch):
+        if slip := JSON.slip_in(text, whole=source.whole and not sketch):
             return [slip]
         broken = source.whole and not sketch and not error.msg.startswith("Extra data")
         return [Fault(error.lineno, "json-syntax", f"not valid JSON: {error.msg}")] if broken else []
@@ -103,6 +106,8 @@ def _yaml_error(text: str) -> yaml.MarkedYAMLError | None:
 
 def yaml_faults(source: Source) -> list[Fault]:
     text = textwrap.dedent(source.text)
+    if half := HALF_QUOTED.search(text):
+        return [Fault(text.count("\n", 0, half.start()) + 1, "yaml-syntax", 'a value lacks its opening "')]
     if not (error := _yaml_error(text)) or not error.problem_mark or TEMPLATE.search(text):
         return []
     rows = text.split("\n")
@@ -136,6 +141,7 @@ def _toml_error(text: str) -> tomllib.TOMLDecodeError | None:
 TOML = Grammar(
     "toml-syntax",
     lambda text: not _toml_error(text),
+    lambda text: getattr(_toml_error(text), "lineno", 1) - 1,
     r"""#.*|\"\"\"[\s\S]*?(?:\"\"\"|\Z)|'''[\s\S]*?(?:'''|\Z)""",
     guesses=(
         lost_comma,
@@ -152,6 +158,6 @@ def toml_faults(source: Source) -> list[Fault]:
     if not (error := _toml_error(source.text)):
         return []
     whole = source.whole and not STAND_IN.search(TOML.masked(source.text))
-    if slip := TOML.slip_in(source.text, error.lineno - 1, whole=whole):
+    if slip := TOML.slip_in(source.text, whole=whole):
         return [slip]
     return [Fault(error.lineno, "toml-syntax", f"not valid TOML: {error.msg}")] if whole else []

@@ -8,7 +8,9 @@ from tree_sitter import Node
 
 from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._remarks import leaves_out
-from pytest_questwalk.languages._tree import descend, inside, parse, statements, text
+from pytest_questwalk.languages._scopes import Kind, Scope
+from pytest_questwalk.languages._strays import PageNames
+from pytest_questwalk.languages._tree import descend, inside, parse, statements, text, use_of
 from pytest_questwalk.languages._tree_reading import SLASH_COMMENTS, TreeReader
 from pytest_questwalk.languages.base import Fault, Source, words
 
@@ -20,6 +22,11 @@ DECLARES_BY_FIELD = {
     "type_switch_statement": "alias",
     **dict.fromkeys(words("var_spec const_spec parameter_declaration variadic_parameter_declaration"), "name"),
     **dict.fromkeys(words("type_spec function_declaration import_spec type_parameter_declaration"), "name"),
+}
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys(words("parameter_declaration variadic_parameter_declaration"), "parameter"),
+    **dict.fromkeys(words("type_spec function_declaration type_parameter_declaration const_spec"), "definition"),
+    "import_spec": "import",
 }
 PREDECLARED = words(
     """_ append cap clear close complex copy delete imag len make max min new panic print println real recover any
@@ -46,13 +53,23 @@ READER = TreeReader(
 
 
 def read(sources: Sequence[Source]) -> list[list[Fault]]:
-    roots = [parse("go", source.text) for source in sources]
+    roots = [parse("go", f"{source.text}\n") for source in sources]
     shared = PREDECLARED.union(PACKAGES, *map(_package_names, roots))
     local = [{name for function in _functions(root) for name in _declared(function)} - shared for root in roots]
     anywhere = set[str]().union(*local)
+    blocks = [scopes(root) for root in roots]
+    page = PageNames("go", blocks, PREDECLARED | PACKAGES)
     return [
-        _unparsed(source) if root.has_error else sorted(_parsed(source, root, own | above, anywhere))
-        for source, root, own, above in zip(sources, roots, local, [set(), *local], strict=False)
+        _unparsed(source)
+        if root.has_error
+        else sorted(
+            [
+                *_parsed(source, root, own | above, anywhere),
+                *page.faults(block, page.strays(block)),
+                *_unused(source, block),
+            ]
+        )
+        for source, root, block, own, above in zip(sources, roots, blocks, local, [set(), *local], strict=False)
     ]
 
 
@@ -65,13 +82,60 @@ def _unparsed(source: Source) -> list[Fault]:
 
 
 def _parsed(source: Source, root: Node, nearby: set[str], anywhere: set[str]) -> Iterator[Fault]:
-    for function in (node for node in descend(root) if node.type in FUNCTIONS):
-        yield from _bare_returns(function)
-        yield from _redeclarations(function)
+    for node in descend(root):
+        if node.type in FUNCTIONS:
+            yield from _bare_returns(node)
+            yield from _redeclarations(node)
+        elif why := _refused(node):
+            yield Fault(node.end_point.row + 1, "go-syntax", why)
     for function in _functions(root):
         yield from _locals_of_others(function, anywhere if _has_idle_parameter(function) else nearby)
     if source.whole and not leaves_out(source.text, "//"):
         yield from _unused_imports(root)
+
+
+def _refused(node: Node) -> str:
+    """What the grammar takes, and the compiler or `go vet` does not."""
+    if node.type in ("go_statement", "defer_statement") and node.children[-1].type == "func_literal":
+        return f"{text(node.children[0])} needs a call, so () must follow the function"
+    if node.type == "raw_string_literal" and node.parent and node.parent.type == "field_declaration":
+        return 'the tag lacks a "' if text(node).replace('\\"', "").count('"') % 2 else ""
+    if node.type in ("keyed_element", "literal_element") and node.parent and node.parent.type == "literal_value":
+        after = node.next_sibling
+        if after and after.type == "}" and after.start_point.row > node.end_point.row:
+            return "a comma is missing at the end of the line"
+    return ""
+
+
+def _unused(source: Source, block: Scope) -> Iterator[Fault]:
+    """In a function that leaves nothing out."""
+    for scope in block.inwards() if "//" not in source.text and "/*" not in source.text else ():
+        for each in scope.idle() if scope.parent else ():
+            if each.kind == "variable":
+                yield Fault(each.row, "go-unused-variable", f"{each.name} is declared and not used")
+
+
+def scopes(root: Node) -> Scope:
+    top, binders = Scope(), set[Node]()
+    pending = [(root, top)]
+    while pending:
+        node, scope = pending.pop()
+        for target in node.children_by_field_name(DECLARES_BY_FIELD.get(node.type, "none")):
+            for name in (each for each in descend(target) if each.type.endswith("identifier")):
+                kind = KINDS.get(node.type, "variable")
+                scope.bind(text(name), name.start_point.row + 1, kind)
+                binders.add(name)
+        if node.type == "import_spec":
+            scope.bind(text(node).strip('"').rpartition("/")[2], node.start_point.row + 1, "import")
+        elif node.type in ("identifier", "type_identifier", "package_identifier"):
+            if node not in binders and not _may_be_field(node):
+                scope.uses.append(use_of(node))
+        elif node.type in FUNCTIONS or node.type in ("function_type", "method_elem"):
+            scope = scope.open()
+        if node.type != "package_clause":
+            children = node.named_children[:1] if node.type == "qualified_type" else node.named_children
+            pending += ((child, scope) for child in reversed(children))
+    return top
 
 
 def _functions(root: Node) -> list[Node]:

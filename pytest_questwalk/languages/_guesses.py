@@ -46,7 +46,7 @@ def swaps(pattern: str, new: str, message: str) -> Guess:
 
 
 def lost_comma(line: Line) -> Iterator[Slip]:
-    if re.search(r"""[\w"'`)\]}]$""", line.code) and re.match(r"""\s+[\w"'{\[]""", line.following):
+    if re.search(r"""[\w"'`)\]}]$""", line.code) and re.match(r"""\s+[\w"'{\[(]""", line.following):
         end = len(line.code)
         if indent(line.code) == indent(line.following):
             yield Slip(splice(line, end, end, ","), "a comma is missing at the end of the line", certain=True)
@@ -68,6 +68,12 @@ def nested_quotes(line: Line) -> Iterator[Slip]:
         yield Slip(mended, f"a {found[1]} inside the string ends it")
     for found in re.finditer(r"'x+'[a-z]{1,2} [^']{0,300}'", line.code):
         yield Slip(splice(line, found.start() + 1, found.end() - 1, ""), "an apostrophe ends the string")
+
+
+def doubled(line: Line) -> Iterator[Slip]:
+    for found in re.finditer(r"\b([a-z]{2,10}) \1\b|(?<=[a-z)])(\.)\.(?=[A-Za-z]\w+\()", line.code):
+        once = found[1] or found[2]
+        yield Slip(splice(line, *found.span(), once), f"{once!r} is doubled", certain=True)
 
 
 def indent(code: str) -> int:

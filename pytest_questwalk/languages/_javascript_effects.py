@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from pytest_questwalk.languages._tree import descend, statements, text
+from pytest_questwalk.languages._scopes import Kind, Scope
+from pytest_questwalk.languages._tree import descend, statements, text, use_of
 from pytest_questwalk.languages.base import Effects, Thing, things, words
 
 GLOBALS = words(
@@ -39,6 +40,12 @@ BINDS_BY_FIELD = {
     "assignment_expression": "left",
     "enum_declaration": "name",
     "class": "name",
+}
+KINDS: dict[str, Kind] = {
+    "variable_declarator": "variable",
+    "for_in_statement": "variable",
+    "catch_clause": "parameter",
+    "import_statement": "import",
 }
 PART_OF_PATTERN = {
     "pair_pattern": "value",
@@ -104,10 +111,40 @@ def free_names(scope: Node) -> set[str]:
     return used.difference(bound, _parameters(scope))
 
 
-def bound_anywhere(root: Node) -> set[str]:
-    nodes = list(descend(root))
-    parameters = (name for node in nodes if node.type in FUNCTIONS for name in _parameters(node))
-    return {name for node in nodes for name in _bound_by(node)}.union(parameters)
+def scopes(root: Node) -> Scope:
+    top = Scope()
+    pending = [(root, top)]
+    while pending:
+        node, scope = pending.pop()
+        row = node.start_point.row + 1
+        is_only_listed = (
+            node.type == "identifier"
+            and node.parent
+            and node.parent.parent == root
+            and node.parent.type == "expression_statement"
+        )
+        if node.type in ("identifier", "shorthand_property_identifier") and not is_only_listed:
+            scope.uses.append(use_of(node))
+        for name in _bound_by(node):
+            scope.bind(name, row, KINDS.get(node.type, "definition"))
+        if node.type in FUNCTIONS:
+            scope = scope.open()
+            for name in _parameters(node):
+                scope.bind(name, row, "definition" if name == text(node.child_by_field_name("name")) else "parameter")
+        if node.type not in ONLY_TYPES and node.type != "import_statement":
+            pending += ((child, scope) for child in reversed(node.named_children) if not _only_binds(node, child))
+    return top
+
+
+def _only_binds(parent: Node, child: Node) -> bool:
+    if child.type != "identifier":
+        return False
+    field = BINDS_BY_FIELD.get(parent.type) or PART_OF_PATTERN.get(parent.type)
+    if parent.type in FUNCTIONS or parent.type in NAMED:
+        return child != parent.child_by_field_name("body")
+    if field and parent.type != "assignment_expression":
+        return child == parent.child_by_field_name(field)
+    return parent.type in ("formal_parameters", "array_pattern", "rest_pattern")
 
 
 def _bound_by(node: Node) -> Iterable[str]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
-from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, bound_anywhere, declared, free_names
-from pytest_questwalk.languages._misspelling import misspelt
-from pytest_questwalk.languages._tree import descend, inside, parse, statements
+from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, scopes
+from pytest_questwalk.languages._misspelling import Gap, gap
+from pytest_questwalk.languages._slips import LONE_LINE
+from pytest_questwalk.languages._strays import PageNames
+from pytest_questwalk.languages._tree import descend, inside, parse, text
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
 from pytest_questwalk.languages.base import Ask, Fault, Source, words
 
@@ -26,25 +28,35 @@ MEMBERS = {"lenght": "length"} | {
         writeFileSync"""
     )
 }
+BROWSER = words("document window location history localStorage sessionStorage alert")
+FIELD = re.compile(r"\$\{(\w+)[\w.]*\}")
+MAY_HOLD_A_SLIP = re.compile(r"""\$\{|\bclass |\b(\w+), (?:\w+, ){0,3}\1\b""")
+PLAIN_LINES = ("", "if (x) {", "} else {", "x(() => {", "x = {", "class X {", "x(")
 GUESSES = (
     lost_comma,
     lost_comma_between,
     swaps(r"(?<=,) ?,", "", "a comma is doubled"),
     swaps(r"(?<=\)) = >", " =>", "the arrow is split"),
+    swaps(r"==>", "=>", "the arrow has an = too many"),
+    swaps(r"\bint(?= \w+ ?=)", "let", "JavaScript has no int"),
 )
 # Pages put types and JSX under either label.
 READER = TreeReader(
-    ("javascript", "typescript", "tsx"), SURROUNDINGS, f"{SLASH_COMMENTS}|{BACKTICK_STRINGS}", KEYWORDS, GUESSES
+    ("javascript", "typescript", "tsx"),
+    SURROUNDINGS,
+    f"{SLASH_COMMENTS}|{BACKTICK_STRINGS}",
+    KEYWORDS,
+    GUESSES,
+    PLAIN_LINES,
 )
 
 
 def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
-    roots = [parse(language, source.text) for source in sources]
-    bound = [bound_anywhere(root) for root in roots]
-    page = set[str]().union(*bound)
-    shared = {name for root in roots for statement in statements(root) for name in declared(statement)}
+    roots = [_tree_of(language, source.text) for source in sources]
+    blocks = [scopes(root) for root in roots]
+    page = PageNames("javascript", blocks, GLOBALS | BROWSER)
     faults = []
-    for source, root, here in zip(sources, roots, bound, strict=True):
+    for source, root, block in zip(sources, roots, blocks, strict=True):
         if root.has_error:
             is_for_node = (
                 source.whole
@@ -54,13 +66,45 @@ def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]
             )
             faults.append(READER.faults(source) or (READER.refused_by(CHECKER, source, ask) if is_for_node else []))
             continue
-        found = list(_awaits_outside_async(root))
+        strays = page.strays(block)
+        unbound = {stray.use.name for stray in strays} - page.anywhere if strays else set()
         code = READER.grammar.masked(source.text)
-        if unbound := free_names(root) - GLOBALS - shared:
-            found += misspelt("javascript-misspelt-name", code, unbound - here, here, page)
-        found += _misspelt_built_ins(code, unbound - page, sources)
-        faults.append(found)
+        faults.append(
+            [
+                *_awaits_outside_async(root),
+                *page.faults(block, strays),
+                *_misspelt_built_ins(code, unbound, sources),
+                *(_slips(root, page) if MAY_HOLD_A_SLIP.search(source.text) else ()),
+            ]
+        )
+    lone = [found for found in faults if found and found[0].message == LONE_LINE]
+    for found in lone if len(lone) > max(2, len(sources) // 25) else ():
+        found.clear()  # another language, which borrows this label for its colours
     return faults
+
+
+def _tree_of(language: str, code: str) -> Node:
+    root = parse(language, code)
+    return typed if root.has_error and not (typed := parse("tsx", code)).has_error else root
+
+
+def _slips(root: Node, page: PageNames) -> Iterator[Fault]:
+    for node in descend(root):
+        row, said = node.start_point.row + 1, text(node) if node.type in ("string", "property_identifier") else ""
+        if node.type == "string" and (field := FIELD.search(said)) and field[1] in page.anywhere and "`" not in said:
+            message = f"the string is not in backticks, so {field[0]} stays as it is"
+            yield Fault(row, "javascript-lost-backticks", message, "", (said, f"`{said[1:-1]}`"))
+        elif said and node.parent and node.parent.type == "method_definition" and gap(said, "constructor") <= Gap.INNER:
+            yield Fault(row, "javascript-misspelt-name", f"constructor is spelt {said}", "", (said, "constructor"))
+        elif node.type == "formal_parameters" and _is_callback(node.parent):
+            names = [text(each) for each in node.named_children if each.type == "identifier"]
+            if len(set(names)) < len(names):
+                yield Fault(row, "javascript-syntax", "two parameters have one name")
+
+
+def _is_callback(function: Node | None) -> bool:
+    """A named function with one parameter twice is how a page shows that the language allows it."""
+    return bool(function and function.parent and function.parent.type in ("pair", "arguments"))
 
 
 def _misspelt_built_ins(code: str, unbound: set[str], sources: Sequence[Source]) -> Iterator[Fault]:

@@ -1,58 +1,42 @@
-"""Finds a name that nothing binds, beside a bound one that it was plainly meant to be."""
+"""How one name is a slip of the hand away from another."""
 
 import re
-from collections.abc import Collection
+from enum import IntEnum
 
 lazy from rapidfuzz.distance import OSA
 
-from pytest_questwalk.languages.base import Fault, words
-
-MAX_NAMES = 200
-SHORT_AND_LONG = [
-    set(pair.split("/"))
-    for pair in words("e/err e/error err/error e/event req/request res/response res/result msg/message cb/callback")
-]
+ON_PURPOSE = re.compile(r"\d|_$|(?<=[a-z])[A-Z]$|(?<=_)[a-zA-Z]$")
+PLURAL = re.compile(r"s(?![a-z])")
 
 
-def misspelt(
-    rule: str, code: str, unbound: Collection[str], here: Collection[str], page: Collection[str]
-) -> list[Fault]:
-    """`code` has no comments. `here` are the names that this block binds, `page` those that any block does."""
-    faults = []
-    for name in sorted(unbound)[:MAX_NAMES] if len(here) < MAX_NAMES else ():
-        idle = (
-            each
-            for each in sorted(here)
-            if (is_slip(name, each) or {name, each} in SHORT_AND_LONG) and _is_idle_before(each, name, code)
-        )
-        restyled = (each for each in sorted(page) if name not in page and _is_restyled(name, each))
-        meant = next(idle, "") or next(restyled, "")
-        if meant and (places := _places(name, code)):
-            message = f"{name} is not defined, but {meant} is"
-            faults.append(Fault(code.count("\n", 0, places[0]) + 1, rule, message, "", (name, meant)))
-    return faults
+class Gap(IntEnum):
+    """The further apart, the more other evidence it takes to call one name a slip for the other."""
+
+    SWAP = 1
+    """Two neighbouring letters have changed places."""
+    INNER = 2
+    """One letter inside a longer word is lost, added or wrong. Two real names seldom differ so."""
+    EDIT = 3
+    """Any other single edit after the first letter, such as a plural."""
+    FAR = 4
 
 
-def _places(name: str, code: str) -> list[int]:
-    return [found.start() for found in re.finditer(rf"(?<![\w.]){re.escape(name)}\b", code)]
+def gap(name: str, other: str) -> Gap:
+    """Names that differ in a digit or in their last capital are told apart on purpose."""
+    if name == other or OSA.distance(name, other, score_cutoff=1) > 1:
+        return Gap.FAR
+    if sorted(name) == sorted(other):
+        return Gap.SWAP if name[-1].isalpha() and other[-1].isalpha() else Gap.FAR
+    if min(len(name), len(other)) < 4 or name[0] != other[0] or name[-1].isdigit() != other[-1].isdigit():
+        return Gap.FAR
+    if ON_PURPOSE.sub("", name) == ON_PURPOSE.sub("", other):
+        return Gap.FAR
+    is_inner = name[-1] == other[-1] and PLURAL.sub("", name) != PLURAL.sub("", other)
+    is_long = max(len(name), len(other)) > (6 if len(name) == len(other) else 5)
+    return Gap.INNER if is_inner and is_long and not name.startswith("__") else Gap.EDIT
 
 
-def _is_idle_before(bound: str, name: str, code: str) -> bool:
-    """It is bound on an earlier line, and then never used."""
-    places, uses = _places(bound, code), _places(name, code)
-    return len(places) == 1 and bool(uses) and "\n" in code[places[0] : uses[0]]
-
-
-def is_slip(name: str, bound: str) -> bool:
-    """Names that differ in a digit, in their first letter or in their last capital are told apart on purpose."""
-    if min(len(name), len(bound)) < 4 or name[0] != bound[0] or OSA.distance(name, bound) != 1:
-        return False
-    if name[-1].isdigit() != bound[-1].isdigit():
-        return False
-    return len({re.sub(r"\d|_$|(?<=[a-z])[A-Z]$|(?<=_)[a-zA-Z]$", "", each) for each in (name, bound)}) == 2
-
-
-def _is_restyled(name: str, bound: str) -> bool:
+def is_restyled(name: str, other: str) -> bool:
     """`totalPrice` for `total_price`. A class, its instance and a constant often share their letters."""
-    plain = [each.replace("_", "").lower() for each in (name, bound)]
-    return name[0] == bound[0] and name[0].islower() and name[-1] == bound[-1] and plain[0] == plain[1]
+    plain = [each.replace("_", "").lower() for each in (name, other)]
+    return name[0] == other[0] and plain[0] == plain[1] and not name.isupper() and not other.isupper()

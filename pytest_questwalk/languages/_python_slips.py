@@ -2,23 +2,64 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator
 
-from pytest_questwalk.languages._misspelling import is_slip
-from pytest_questwalk.languages._python_imports import imports
-from pytest_questwalk.languages.base import Fault
+lazy from pyflakes import checker
 
-MAX_IMPORTS = 100
+from pytest_questwalk.languages._misspelling import Gap, gap
+from pytest_questwalk.languages._python_imports import ALSO_COMMON_NAMES, imports
+from pytest_questwalk.languages._python_scopes import scopes
+from pytest_questwalk.languages._scopes import Scope, Use
+from pytest_questwalk.languages.base import Fault, words
+
+FORMATS = re.compile(r"""["']\s*(?:% ?[({]|\.format\()""")
+FORMAT_ERRORS = words(
+    "PercentFormatPositionalCountMismatch PercentFormatMissingArgument StringDotFormatMissingArgument"
+)
+SPECIAL_METHODS = words(
+    """init new del repr str call len iter next reversed contains getitem setitem delitem getattr setattr enter exit
+    eq lt hash add"""
+)
+FIELD = re.compile(r"(?<![{$])\{([A-Za-z_]\w*)[}.:!]")
 
 
-def misspelt_imports(tree: ast.Module, unbound: set[str]) -> Iterator[Fault]:
-    """A plural is no slip: `user` may be an instance beside the module `users`."""
-    imported = sorted(imports(tree))[:MAX_IMPORTS]
-    for node in _uses(tree, unbound):
-        for meant in imported:
-            if len(meant) > 5 and is_slip(node.id, meant) and meant.rstrip("s") != node.id.rstrip("s"):
-                message = f"{node.id} is not defined, but {meant} is"
-                yield Fault(node.lineno, "python-misspelt-name", message, "", (node.id, meant))
+def slips(code: str, tree: ast.Module, block: Scope) -> Iterator[Fault]:
+    """Each search is made only if the text could hold its slip."""
+    if "{" in code and ("print(" in code or "return" in code or "raise" in code):
+        yield from _unfilled_fields(tree, {name for scope in block.inwards() for name in scope.bindings})
+    if FORMATS.search(code):
+        for each in checker.Checker(tree).messages:
+            if type(each).__name__ in FORMAT_ERRORS:
+                yield Fault(each.lineno, "python-format", each.message % each.message_args)
+    for owner in tree.body if "class " in code else ():
+        for method in owner.body if isinstance(owner, ast.ClassDef) else ():
+            if isinstance(method, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                yield from _in_method(method)
+
+
+def _in_method(method: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Fault]:
+    name, core = method.name, method.name.strip("_")
+    is_lopsided = name.startswith("_") and (
+        name.endswith("_") or (name.startswith("__") and core not in ("init", "add"))
+    )
+    meant = core if core in SPECIAL_METHODS and is_lopsided else ""
+    if name == f"__{core}__":
+        is_init = gap(core, "init") <= Gap.EDIT or (core == "int" and len(method.args.args) > 1)
+        meant = "init" if is_init else ""
+    if meant:
+        yield Fault(method.lineno, "python-misspelt-name", f"__{meant}__ is spelt {name}", "", (name, f"__{meant}__"))
+    takes_self = any(each.arg == "self" for each in method.args.args)
+    if not takes_self and any(stray.use.name == "self" for stray in scopes(ast.Module([method], [])).strays()):
+        yield Fault(method.lineno, "python-undefined-name", f"{name} uses self, but does not take it")
+
+
+def forgotten_modules(block: Scope, unbound: list[Use]) -> Iterator[Fault]:
+    """The block has imports of its own, and lacks a standard module that the page imports nowhere."""
+    if any(each.kind == "import" for each in block.bindings.values()):
+        for name, row, role in unbound:
+            if role == "owner" and name in sys.stdlib_module_names and name not in ALSO_COMMON_NAMES:
+                yield Fault(row, "python-undefined-name", f"{name} is not imported", f"it lacks `import {name}`")
 
 
 def strays_beside_idle_parameters(tree: ast.Module, unbound: set[str]) -> Iterator[Fault]:
@@ -37,13 +78,17 @@ def strays_beside_idle_parameters(tree: ast.Module, unbound: set[str]) -> Iterat
             yield Fault(node.lineno, "python-undefined-name", message)
 
 
-def unfilled_fields(tree: ast.Module, bound: set[str]) -> Iterator[Fault]:
+def _unfilled_fields(tree: ast.Module, bound: set[str]) -> Iterator[Fault]:
     for node in ast.walk(tree):
         match node:
-            case ast.Call(func=ast.Name(id="print"), args=[ast.Constant(value=str(text)) as string]):
-                fields = re.findall(r"(?<![{$])\{([A-Za-z_]\w*)[}.:!]", text)
+            case (
+                ast.Call(func=ast.Name(id="print"), args=[ast.Constant(value=str(text)) as string])
+                | ast.Return(value=ast.Constant(value=str(text)) as string)
+                | ast.Raise(exc=ast.Call(args=[ast.Constant(value=str(text)) as string]))
+            ):
+                fields = FIELD.findall(text)
                 if fields and bound.issuperset(fields):
-                    message = f"the string lacks its f, so {{{fields[0]}}} is printed as it stands"
+                    message = f"the string lacks its f, so {{{fields[0]}}} stays as it is"
                     yield Fault(string.lineno, "python-lost-f", message)
 
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_questwalk.languages._shell_lines import cut_commands
-from pytest_questwalk.languages._shell_slips import broken_json_bodies, slips, undefined_calls
+from pytest_questwalk.languages._shell_names import ShellNames, undefined_calls
+from pytest_questwalk.languages._shell_slips import broken_json_bodies, slips
 from pytest_questwalk.languages._shell_text import Row, filled, masked, rows_of
 from pytest_questwalk.languages.base import Ask, Fault, Source, words
 
@@ -33,6 +34,7 @@ KEYWORDS = words("then elif else fi do done esac }")
 def read(sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
     faults: list[list[Fault]] = [[] for _ in sources]
     doubted: list[tuple[int, Source, int]] = []
+    page = ShellNames("\n".join(source.text for source in sources))
     for index, source in enumerate(sources):
         if "\0" in source.text or OTHER_SHELL.search(source.text):
             continue
@@ -41,7 +43,13 @@ def read(sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
             continue
         rows = list(rows_of(source.text, mask))
         faults[index] = sorted(
-            [*cut_commands(rows), *slips(rows), *undefined_calls(rows), *broken_json_bodies(source.text)]
+            [
+                *cut_commands(rows),
+                *slips(rows),
+                *page.faults(rows),
+                *undefined_calls(rows),
+                *broken_json_bodies(source.text),
+            ]
         )
         if source.label != "zsh" and ".z" not in source.path and not _is_plain(mask):
             doubted.append((index, source, 0))

@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pytest_questwalk.languages._misspelling import is_slip
 from pytest_questwalk.languages._shell_text import COMMON_COMMANDS, Row
 from pytest_questwalk.languages.base import Fault, Source
 lazy from pytest_questwalk.languages import _data_reading
 
 CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")
 LONG_OPTIONS_ONLY = "git|docker|podman|kubectl|helm|pip3?|make|cargo|curl|apt|apt-get|grep|ls|tar|rsync|uv|poetry|gh"
+
+LONG_OPTIONS = (
+    "amend|global|hard|soft|cached|staged|oneline|graph|force|version|include|header|request|upgrade|user|name|volume"
+    "|detach|namespace|release"
+)
 
 
 class Slip(NamedTuple):
@@ -41,6 +45,39 @@ SLIPS = (
         rf"^\s*(?:sudo )?(?:{LONG_OPTIONS_ONLY}) (?:[\w.-]{{1,40}} ){{0,6}}?(-)[a-z]{{2,20}}-[a-z]{{2,20}}\b",
         "--",
         "a long option has only one dash",
+    ),
+    Slip(
+        "shell-option",
+        r"^\s*(?:sudo )?(?:git|docker|podman|kubectl|helm|pip3?|curl|cargo|gh) "
+        rf"(?:[\w.-]{{1,40}} ){{0,6}}?(-)(?:{LONG_OPTIONS})\b(?!-)",
+        "--",
+        "a long option has only one dash",
+    ),
+    Slip(
+        "shell-option",
+        r"^\s*(?:sudo )?tar (-[cxtv]*f[cxtzjJv]+) ",
+        None,
+        "tar takes the letters after f for the archive's name",
+    ),
+    Slip(
+        "shell-option",
+        r"^\s*(?:sudo )?find [^;|]* -exec [^;|+\\]*\{\}()(?:;| ;|$)",
+        None,
+        "find's -exec needs \\; or + at its end",
+    ),
+    Slip(
+        "shell-test",
+        r"^\s*(?:if|elif|while|until) \[\[? (?:\$\w+|\"x+\")(==?|!=)\S+ \]",
+        None,
+        "a comparison with no blanks is always true",
+        True,
+    ),
+    Slip(
+        "shell-list",
+        r"^\s*for \w+ in (?:[\w\"']+(,) )+[\w\"']+(?:;|$)",
+        None,
+        "the commas become part of the loop's words",
+        True,
     ),
     Slip(
         "shell-assignment",
@@ -90,9 +127,9 @@ SLIPS = (
     ),
 )
 JSON_BODY = re.compile(r"""\s(?:-d|--data(?:-raw|-binary)?|--json)[ =]'(\{\s*"[^']*+)'(?=\s|$)""")
-FUNCTION = re.compile(r"^[ \t]*+(?:function (\w+)|(\w+) ?\(\))", re.MULTILINE)
-CALL = re.compile(r"(?:^|;|&&|\|\|)[ \t]*+([A-Za-z]\w++)(?=[ ;]|$)(?! ?[=(|)])")
-MAX_FUNCTIONS = 200
+QUOTED_TILDE = re.compile(
+    r"""(?:^\s*(?:cd|ls|cat|mkdir|cp|mv|rm|source|touch)(?: -\w+)? |\[ -[dfe] |^\s*export PATH=)"(~)/"""
+)
 SHEBANG = re.compile(r"(#|!#|# !|!)(?=/(?:usr/)?bin/(?:env |ba|z)?(?:sh|bash)\b)|(#!)(?=(?:usr/)?bin/)")
 
 
@@ -106,7 +143,7 @@ def slips(rows: list[Row]) -> Iterator[Fault]:
         yield _mended(rows[0], "shell-stray-prompt", "a mistyped prompt becomes the command", (0, stray.start(1)), "")
     used = set(re.findall(r"\$\{?(\w+)", "\n".join(row.text for row in rows)))
     for row in rows:
-        if fault := _listed_slip(row) or _curly_quotes(row) or _spaced_assignment(row, used):
+        if fault := _listed_slip(row) or _curly_quotes(row) or _quoted_tilde(row) or _spaced_assignment(row, used):
             yield fault
 
 
@@ -142,18 +179,11 @@ def _spaced_assignment(row: Row, used: set[str]) -> Fault | None:
     return None
 
 
-def undefined_calls(rows: list[Row]) -> Iterator[Fault]:
-    """In a script with functions, a command that is named as only a function would be, and that nothing defines."""
-    code = "\n".join(row.code[:300] for row in rows)
-    defined = {each[1] or each[2] for each in FUNCTION.finditer(code)}
-    if not defined or len(defined) > MAX_FUNCTIONS or re.search(r"(?:^|[\s;])(?:source|\.|alias) ", code):
-        return
-    for row in (row for row in rows if not row.head):
-        for name in set(CALL.findall(row.code[:300])) - defined:
-            near = next((each for each in sorted(defined) if "_" in name and is_slip(name, each)), "")
-            if near or (re.fullmatch(r"(?:[A-Z][a-z]+){2,}", name) and rows[0].text.startswith("#!")):
-                instead = (name, near) if near else None
-                yield Fault(row.number, "shell-undefined-function", f"nothing defines {name}", "", instead)
+def _quoted_tilde(row: Row) -> Fault | None:
+    found = QUOTED_TILDE.search(row.text) if "~" in row.text else None
+    if found and row.is_command and row.code[found.start(1) - 1] == '"':
+        return _mended(row, "shell-tilde", "a ~ in quotes does not mean the home folder", found.span(1), "$HOME")
+    return None
 
 
 def broken_json_bodies(text: str) -> Iterator[Fault]:

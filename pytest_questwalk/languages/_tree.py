@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 import tree_sitter
 from tree_sitter import Node
 
+from pytest_questwalk.languages._scopes import Use
+
 GIVEN_UP = b"("
 MAX_CHARACTERS = 200_000
 MAX_RECOVERIES = 20
@@ -42,6 +44,13 @@ def parse(grammar: str, code: str, patience: int = MAX_RECOVERIES) -> Node:
 
 def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def use_of(name: Node) -> Use:
+    after, row = name.next_sibling, name.start_point.row + 1
+    if after and after.type in (".", "[", "optional_chain"):
+        return Use(text(name), row, "owner")
+    return Use(text(name), row, "called" if after and after.type in ("arguments", "argument_list") else "value")
 
 
 def descend(root: Node, enters: Callable[[Node], bool] = bool) -> Iterator[Node]:

@@ -13,6 +13,8 @@ from pytest_questwalk.languages.base import Ask, Fault, Source
 
 SLASH_COMMENTS = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
 ELIDED_LINE = re.compile(r"^([ \t]*)(?:\.\.\.|…),?$", re.MULTILINE)
+ELIDED_PART = re.compile(r"(?<=[({\[,]) ?(?:\.\.\.|…) ?(?=[])}])")
+PLACES = ("@ {}", "@ x", "if (x) {@", "try {@", "do {@", "if (x) {} @")
 BACKTICK_STRINGS = r"`(?:[^`\\]|\\[\s\S])*+`"
 
 
@@ -24,14 +26,20 @@ class TreeReader:
         not_code: str,
         keywords: frozenset[str],
         guesses: Sequence[Guess] = (),
+        plain_lines: tuple[str, ...] = (),
     ) -> None:
         """Each of the `surroundings` is a place where a slice may stand, with `@` for the slice."""
         self._grammars, self._surroundings = grammars, ["@", *surroundings]
-        self.grammar = Grammar(f"{grammars[0]}-syntax", self.parses, not_code, keywords, tuple(guesses))
+        self.grammar = Grammar(
+            f"{grammars[0]}-syntax", self.parses, self._locate, not_code, keywords, tuple(guesses), plain_lines, PLACES
+        )
 
     def parses(self, text: str) -> bool:
         places = (place.replace("@", f"{text}\n") for place in self._surroundings)
         return any(not parse(grammar, place, patience=0).has_error for place in places for grammar in self._grammars)
+
+    def _locate(self, text: str) -> int:
+        return _first_error(parse(self._grammars[0], text)).start_point.row
 
     def faults(self, source: Source) -> list[Fault]:
         root = parse(self._grammars[0], source.text)
@@ -44,7 +52,9 @@ class TreeReader:
         text = ELIDED_LINE.sub(r"\1", source.text)
         if self.parses(text):
             return []
-        fault = self.grammar.slip_in(text, _first_error(root).start_point.row, whole=whole)
+        fault = self.grammar.slip_in(text, whole=whole)
+        if not fault:
+            fault = self.grammar.fault_in_part(ELIDED_PART.sub("", text))
         if fault and any(map(ELIDED_LINE.match, source.text.split("\n")[max(fault.row - 2, 0) : fault.row + 1])):
             return []
         if not fault and whole:

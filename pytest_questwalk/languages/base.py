@@ -53,7 +53,8 @@ PAGE = "<page>"
 """The file name under which a cell runs."""
 MARKED_AS_WRONG = re.compile(
     r"(?:^|\s)(?:#|//|--|/\*)(?: .{0,200}?)?"
-    r"(?:[❌✗✘🚫👎]|\[!code |(?-i:[a-z]Error\b)|\b(?:wrong|incorrect|invalid|bad|broken|don't|do not"
+    r"(?:[❌✗✘🚫👎]|\[!code |@ts-expect-error|mis-?spel|\btypo\b|(?-i:[a-z]Error\b)"
+    r"|\b(?:wrong|incorrect|invalid|bad|broken|don't|do not"
     r"|\w*(?:not|n't) (?:work|compile)|(?:syntax|parse|compile|an) error|error[:!]|errors? *$|fails|throws))",
     re.IGNORECASE,
 )

@@ -55,12 +55,14 @@ class Go(CompiledLanguage):
         ReadingRule(
             "go-undefined-name",
             "A function uses another function's variable.",
-            "func a() { n := 1 }\nfunc b() { show(n) }",
+            "func a() { n := 1; show(n) }\nfunc b() { show(n) }",
         ),
         ReadingRule(
             "go-bare-return", "A return without the value that its function promises.", "func a() int { return }"
         ),
-        ReadingRule("go-redeclared", "A := with no new variable.", "func a() {\n\tn := 1\n\tn := 2\n}"),
+        ReadingRule("go-misspelt-name", "A name that the page never binds is nearly one that it does.", "var n strnig"),
+        ReadingRule("go-unused-variable", "A function never uses its variable.", "func a() { n := 1 }"),
+        ReadingRule("go-redeclared", "A := with no new variable.", "func a() {\n\tn := 1\n\tn := n + 1\n}"),
         ReadingRule(
             "go-unused-import",
             "A whole file imports a package that it never uses.",

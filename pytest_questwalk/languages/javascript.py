@@ -42,6 +42,14 @@ class JavaScript(LiveLanguage):
             "javascript-await", "await in a function that is not async.", "function load() { await fetch(url) }"
         ),
         ReadingRule(
+            "javascript-lost-backticks", "A string in plain quotes names a variable in ${}.", "let n = 1\nshow('${n}')"
+        ),
+        ReadingRule(
+            "javascript-undefined-name",
+            "A function uses a name that only its siblings have.",
+            "get('/', (request, reply) => reply.send())\npost('/', (request, response) => reply.send())",
+        ),
+        ReadingRule(
             "javascript-misspelt-name",
             "A name that the page never binds is nearly one that it does.",
             "let total = 1\nshow(totl)",

@@ -31,7 +31,12 @@ class Python(LiveLanguage):
         ReadingRule(
             "python-syntax", "Python that cannot be parsed, and is no fragment.", "for n in range(3)\n    print(n)"
         ),
-        ReadingRule("python-lost-f", "A printed string names a variable in braces, with no f.", "n = 1\nprint('{n}')"),
+        ReadingRule(
+            "python-lost-f",
+            "A string that is printed, returned or raised names a variable in braces, with no f.",
+            "n = 1\nprint('{n}')",
+        ),
+        ReadingRule("python-format", "A format string has more fields than values, or fewer.", "'%s %s' % (1, 2, 3)"),
         ReadingRule("python-2", "A print statement, which only Python 2 has.", "print 'hello'"),
         ReadingRule(
             "python-undefined-name",

@@ -31,19 +31,28 @@ class Shell(Language):
         ReadingRule("shell-html", "An HTML entity in a command.", "cd src &amp;&amp; make"),
         ReadingRule(
             "shell-option",
-            "A long option with one dash or three, or options that sed takes for a suffix.",
+            "A long option with one dash or three, or options that sed, tar or find reads otherwise than meant.",
             "git push -dry-run",
         ),
         ReadingRule(
             "shell-assignment", "An assignment with a blank beside its =, or a $ before its name.", "export PORT = 80"
         ),
-        ReadingRule("shell-test", "A test's bracket lacks its blank.", "if [-f a ]; then ls; fi"),
+        ReadingRule(
+            "shell-test", "A test lacks a blank beside its bracket or its operator.", "if [-f a ]; then ls; fi"
+        ),
         ReadingRule("shell-stray-prompt", "A mistyped prompt stands before the command.", "4 ls -l"),
         ReadingRule(
             "shell-undefined-function",
             "A script calls a function that it does not define.",
             "say_hello() { ls; }\nsay_helo",
         ),
+        ReadingRule(
+            "shell-misspelt-name",
+            "A variable or a program stands on the page once, a slip away from one that the page sets or runs.",
+            'backup_dir=out\nls "$bakup_dir"',
+        ),
+        ReadingRule("shell-tilde", "A ~ in quotes, where the home folder is meant.", 'cd "~/src"'),
+        ReadingRule("shell-list", "Commas between the words of a loop.", "for n in a, b; do ls $n; done"),
         ReadingRule("shell-sudo", "sudo is put where it has no effect.", "sudo echo on > /etc/flag"),
         ReadingRule("shell-redirection", "A redirection that cannot be what is meant.", "pip install flask>=3"),
         ReadingRule("shell-shebang", "A script's #! line is mistyped.", "#/bin/bash\nls"),

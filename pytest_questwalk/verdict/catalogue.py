@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pytest_questwalk import languages
 from pytest_questwalk.errors import QuestwalkError, unknown_name
+from pytest_questwalk.languages import rare_words
 from pytest_questwalk.verdict.rule import block
 from pytest_questwalk.verdict.rules import RULES
 
@@ -25,6 +26,8 @@ def entries() -> dict[str, Entry]:
         for rule in language.rules:
             lead = f"Save this as `{rule.path}`:\n\n" if rule.path else ""
             found[rule.id] = Entry(rule.description, f"{lead}{block(language.name, rule.example.rstrip())}\n")
+    swap = rare_words.RULE
+    found[swap.id] = Entry(swap.description, f"{block('python', swap.example)}\n")
     found["broken-fence"] = Entry(
         "A fence is never closed, or is closed by one inside it, so that text and code run together.",
         "```bash\necho one\n\nThen:\n\n## Next\n",

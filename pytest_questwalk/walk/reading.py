@@ -5,36 +5,61 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pytest_questwalk import languages
+from pytest_questwalk.languages import rare_words
 from pytest_questwalk.languages.base import Fault, Language, Source
-from pytest_questwalk.page.steps import PlannedStep
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.walk.findings import Finding
 from pytest_questwalk.walk.state import PageWalk
 
 UNREAD = frozenset({"bad-example", "skipped-by-author", "output"})
+GOOD_PART = re.compile(
+    r"(?im)^[ \t]*+(?://|#) ?(?:good|best|better|✅|✔).*\n"
+    r"((?:(?![ \t]*+(?://|#) ?(?:very )?(?:bad|good|best|better|wrong|[❌✅])).*\n?)++)"
+)
+"""In a block that sets a wrong way beside the right one."""
+SHOWN_ERROR = re.compile(r"(?i)(?:syntax|indentation|tab|name|reference) ?error")
+CALLS_IT_A_TYPO = re.compile(
+    r"(?i)\btypos?\b|mis-?spel|(?:deliberate|intentional)(?:ly)? (?:\w+ )?(?:error|mistake|bug)"
+)
+SPEAKS_OF_PYTHON_2 = re.compile(r"(?i)py(?:thon)? ?2|print statement")
 SPEAKS_OF_AN_ERROR = re.compile(r"(?i)error|\bbugs?\b|wrong|mistake|\bfix|invalid|\bblanks?\b")
 
 
 def read_page(walk: PageWalk) -> dict[int, Finding]:
     """The first fault of each step that has one, by the step's place in the plan. Each language is asked once."""
     pieces: dict[Language, list[tuple[int, int, Source]]] = defaultdict(list)
+    usual = _usual_language(walk.plan.steps)
     for index, step in enumerate(walk.plan.steps):
+        if usual and step.rule == "listing" and not step.language:
+            pieces[usual].append((index, step.first, Source(step.text)))
         for language, first, source in _pieces(step):
             pieces[language].append((index, first, source))
     found: dict[int, Finding] = {}
+    swapped = rare_words.swapped_words(walk.plan.source)
     for language, sources in pieces.items():
         all_faults = language.read(
             [source for *_, source in sources], lambda argv, given: walk.machine.exec(argv, given)
         )
-        for (index, first, _), faults in zip(sources, all_faults, strict=True):
+        for (index, first, source), own in zip(sources, all_faults, strict=True):
+            faults = own or rare_words.faults(source.text, swapped)
             kept = [fault for fault in faults if fault.rule not in walk.session.settings.ignore_rules]
-            if kept and not _is_on_purpose(walk, walk.plan.steps[index], first):
+            if kept and not _is_on_purpose(walk, walk.plan.steps[index], first, kept[0]):
                 found.setdefault(index, _finding(kept, first))
     return found
 
 
+def _usual_language(steps: list[PlannedStep]) -> Language | None:
+    """A listing with no label may be in the language of the page's examples, and unrecognised because of its fault."""
+    used = {languages.by_label(step.language) for step in steps if step.rule in ("example", "session")}
+    return used.pop() if len(used) == 1 else None
+
+
 def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
     """Each with the line of its first row. Of a transcript, only what is typed."""
+    if step.rule == "bad-example" and (language := languages.by_label(step.language)):
+        for good in GOOD_PART.finditer(step.text):
+            yield language, step.first + step.text.count("\n", 0, good.start(1)), Source(good[1], label=step.language)
     if step.rule in UNREAD or step.must_fail or step.unresolved:
         return
     language = (step.path and languages.by_file(step.path)) or languages.by_label(step.language)
@@ -51,11 +76,16 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
         for command in step.commands:
             own = languages.by_label("bash" if command.shell else step.language)
             is_typed = bool(command.shell) or step.language == "pycon" or step.echo
-            if own and not command.skip:
+            if own and not command.skip and not _is_banner(step, command):
                 # What looks like the output may be the rest of the command, after a lost backslash.
                 rest = command.promise.text if command.shell and command.promise else ""
                 text = f"{command.text}\n{rest}" if re.match(r" +--?[a-z]", rest) else command.text
                 yield own, command.line, Source(text, step.whole, "", step.language, is_typed)
+
+
+def _is_banner(step: PlannedStep, command: PlannedCommand) -> bool:
+    """What an interpreter prints before its first prompt."""
+    return step.rule == "session" and command is step.commands[0] and step.text.lstrip().startswith(command.text[:20])
 
 
 def _is_plain_script(step: PlannedStep) -> bool:
@@ -70,14 +100,21 @@ def _is_plain_script(step: PlannedStep) -> bool:
     ) and rows[step.commands[0].line - step.first].lstrip().startswith(step.commands[0].text.partition("\n")[0])
 
 
-def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int) -> bool:
-    """The page shows the syntax error that it leads to, or sets the reader to find the mistake."""
+def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int, fault: Fault) -> bool:
+    """The page shows the error that it leads to, calls it a typo, or sets the reader to find the mistake."""
     promises = [step.promise, *(command.promise for command in step.commands if command.line == line)]
-    if any(promise and re.search(r"(?i)(?:syntax|indentation|tab|name) ?error", promise.text) for promise in promises):
+    shown = SHOWN_ERROR if "syntax" in fault.rule or "shell" not in fault.rule else SPEAKS_OF_AN_ERROR
+    if any(promise and shown.search(promise.text) for promise in promises):
+        return True
+    start, end = step.lines
+    lead = walk.survey.lines(start - 4, start - 1)
+    if CALLS_IT_A_TYPO.search(lead) or (fault.rule == "python-2" and SPEAKS_OF_PYTHON_2.search(lead)):
         return True
     is_announced = step.may_fail or any(command.may_fail for command in step.commands)
-    around = walk.survey.lines(min(step.exercise or step.lines[0], step.lines[0] - 8), step.lines[0] - 1)
-    return (is_announced and "syntax" in around.lower()) or bool(step.exercise and SPEAKS_OF_AN_ERROR.search(around))
+    around = walk.survey.lines(min(step.exercise or start, start - 8), start - 1)
+    if step.exercise and (SPEAKS_OF_AN_ERROR.search(around) or SHOWN_ERROR.search(walk.survey.lines(end, end + 8))):
+        return True
+    return is_announced and "syntax" in around.lower()
 
 
 def _finding(faults: list[Fault], first: int) -> Finding:

@@ -23,6 +23,21 @@ def test_a_fault_in_each_language_is_blamed_on_its_line(project):
     assert blamed == {name: [line] for name, (_, line) in PAGES.items()}
 
 
+def test_reading_uses_the_page_around_a_block(project):
+    pages = {
+        "good.md": "```js\n// bad\nf(a));\n\n// good\nf(b));\n```\n",
+        "swap.md": "```python\nform.value = other.value or field.vlaue\n```\n",
+        "bare.md": "```python\nn = 1\n```\n\n## Locks\n\n```\nwith lock()\n    go(n)\n```\n",
+        "typo.md": "This has a typo:\n\n```js\nif (ready) f(a));\n```\n",
+        "old.md": "In Python 2:\n\n```python\nprint 'a'\n```\n",
+    }
+    for name, text in pages.items():
+        project.write(name, text.encode())
+    quests = project.walk(".").quests
+    blamed = {name: [step["line"] for step in quests[name]["steps"] if step["status"] == "failed"] for name in pages}
+    assert blamed == {"good.md": [6], "swap.md": [2], "bare.md": [8], "typo.md": [], "old.md": []}
+
+
 def test_an_endless_loop_and_a_body_left_out_are_no_faults(project):
     project.write(
         "a.md",

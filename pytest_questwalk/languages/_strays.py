@@ -1,0 +1,88 @@
+"""A name that nothing binds is usually the reader's own. These are the cases in which the page shows that it is not."""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from pytest_questwalk.languages._misspelling import Gap, gap, is_restyled
+from pytest_questwalk.languages._scopes import Scope, Stray
+from pytest_questwalk.languages.base import Fault, words
+
+MAX_STRAYS = 50
+MAX_NAMES = 2000
+SHORT_AND_LONG = [
+    set(pair.split("/"))
+    for pair in words("e/err e/error err/error e/event req/request res/response res/result msg/message cb/callback")
+]
+
+
+class PageNames:
+    """What a page's blocks in one language bind. `given` are the language's own names."""
+
+    def __init__(self, language: str, blocks: Sequence[Scope], given: Collection[str]) -> None:
+        self._language, self._blocks, self._given = language, blocks, given
+        self.shared = {name for block in blocks for name in block.bindings}
+
+    @cached_property
+    def _functions(self) -> list[Scope]:
+        return [scope for block in self._blocks for scope in block.inwards() if scope.parent]
+
+    @cached_property
+    def anywhere(self) -> set[str]:
+        return self.shared.union(*(scope.bindings for scope in self._functions))
+
+    @cached_property
+    def _companions(self) -> set[tuple[str, str]]:
+        """Each function's first parameter with each of its others."""
+        lists = (scope.parameters() for scope in self._functions)
+        return {(names[0], other) for names in lists for other in names[1:]}
+
+    @cached_property
+    def _usable(self) -> list[str]:
+        return sorted(self.shared)[:MAX_NAMES] + sorted(self._given)
+
+    def strays(self, block: Scope) -> list[Stray]:
+        """The first use of each name that is neither given nor bound at the top of any block."""
+        first: dict[str, Stray] = {}
+        for stray in block.strays() if "*" not in self.shared else ():
+            if stray.use.name not in self.shared and stray.use.name not in self._given:
+                first.setdefault(stray.use.name, stray)
+        return list(first.values())
+
+    def faults(self, block: Scope, strays: list[Stray]) -> Iterator[Fault]:
+        for stray in strays[:MAX_STRAYS]:
+            name, row, _ = stray.use
+            if meant := self._meant_by(stray):
+                message = f"{name} is not defined, but {meant} is"
+                yield Fault(row, f"{self._language}-misspelt-name", message, "", (name, meant))
+            elif why := self._out_of_reach(block, stray):
+                yield Fault(row, f"{self._language}-undefined-name", why)
+
+    def _meant_by(self, stray: Stray) -> str:
+        name = stray.use.name
+        scopes = list(stray.scope.outwards())
+        near = [each for scope in scopes for each in itertools.islice(scope.bindings.values(), MAX_NAMES)]
+        for each in near:
+            if each.kind == "parameter" and {name, each.name} in SHORT_AND_LONG:
+                return each.name
+        for each in (each for each in near if gap(name, each.name) <= Gap.EDIT):
+            is_earlier = each.row < stray.use.row and each.kind != "definition"
+            if is_earlier and len(name) > 3 and any(each in scope.idle() for scope in scopes):
+                return each.name
+        if name in self.anywhere or len(name) < 4:
+            return ""
+        known = (each for each in [*(each.name for each in near), *self._usable] if each[0] == name[0])
+        return next((each for each in known if gap(name, each) <= Gap.INNER or is_restyled(name, each)), "")
+
+    def _out_of_reach(self, block: Scope, stray: Stray) -> str:
+        """The name is another function's own, and this one is plainly a copy that was not edited to the end."""
+        name, row, _ = stray.use
+        if not stray.scope.parent or name not in self.anywhere or not name[0].islower():
+            return ""
+        parameters = stray.scope.parameters()
+        if len(parameters) > 1 and (parameters[0], name) in self._companions:
+            return f"{name} is not defined here, though the page's other functions take it as a parameter"
+        idle = [each.name for each in stray.scope.idle() if each.row < row and each.kind == "variable"]
+        if idle and len(name) > 1 and any(name in scope.bindings for scope in block.inwards()):
+            return f"{name} is not defined here, and {idle[-1]} is never used"
+        return ""
