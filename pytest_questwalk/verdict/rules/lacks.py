@@ -1,7 +1,6 @@
 """Failures for something that the sandbox lacks."""
 
 import re
-from functools import lru_cache
 import shlex
 from functools import lru_cache
 
