@@ -20,7 +20,9 @@ READ_WITH_COMMENTS = re.compile(
 TEMPLATE = re.compile(
     r"(?<!\$)\{\{|\{%|<%|^[ \t]*+(?:- )?(?:\.\.\.?|…|\[\.\.\.\])|[ \[{]\.\.\.|^[-+][^\s-]|(?:^| )// ", re.MULTILINE
 )
-HALF_QUOTED = re.compile(r"""^ *+(?:- )?[\w-]++: (?:\[(?:"[^"\n]*+", ?)*+)?[\w.]++"(?:$|[,\]])""", re.MULTILINE)
+HALF_QUOTED = re.compile(
+    r"""^ *+(?:- )?[\w-]++: (?:\[(?:"[^"\n]*+", ?)*+)?[\w.]++"(?:$|[,\]])|^ *+\w++":$""", re.MULTILINE
+)
 """YAML takes the quote as a part of the value."""
 YAML_LINE = re.compile(r"""\s*(?:#|$|- |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?!/))""")
 
@@ -107,7 +109,7 @@ def _yaml_error(text: str) -> yaml.MarkedYAMLError | None:
 def yaml_faults(source: Source) -> list[Fault]:
     text = textwrap.dedent(source.text)
     if half := HALF_QUOTED.search(text):
-        return [Fault(text.count("\n", 0, half.start()) + 1, "yaml-syntax", 'a value lacks its opening "')]
+        return [Fault(text.count("\n", 0, half.start()) + 1, "yaml-syntax", 'a word lacks its opening "')]
     if not (error := _yaml_error(text)) or not error.problem_mark or TEMPLATE.search(text):
         return []
     rows = text.split("\n")

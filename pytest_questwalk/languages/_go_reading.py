@@ -34,6 +34,9 @@ PREDECLARED = words(
 )
 PACKAGES = words("bytes context errors flag fs hash json list log path rand sort strings template time url user")
 """Standard packages whose names are also given to variables."""
+STANDARD_PACKAGES = words(
+    "bufio bytes context errors fmt http io json math os reflect strconv strings sync testing time"
+)
 SINGLE_QUOTED = re.compile(r"""(?<![\w'])'([^'"\\\n]{2,200})'""")
 
 READER = TreeReader(
@@ -67,6 +70,7 @@ def read(sources: Sequence[Source]) -> list[list[Fault]]:
                 *_parsed(source, root, own | above, anywhere),
                 *page.faults(block, page.strays(block)),
                 *_unused(source, block),
+                *_unimported(source, block),
             ]
         )
         for source, root, block, own, above in zip(sources, roots, blocks, local, [set(), *local], strict=False)
@@ -113,6 +117,14 @@ def _unused(source: Source, block: Scope) -> Iterator[Fault]:
         for each in scope.idle() if scope.parent else ():
             if each.kind == "variable":
                 yield Fault(each.row, "go-unused-variable", f"{each.name} is declared and not used")
+
+
+def _unimported(source: Source, block: Scope) -> Iterator[Fault]:
+    """In a listing that starts as a file does, with its package and its imports."""
+    if re.search(r"(?m)^package \w+\n+import ", source.text) and not leaves_out(source.text, "//"):
+        for name, row, role in {stray.use.name: stray.use for stray in reversed(block.strays())}.values():
+            if role == "owner" and name in STANDARD_PACKAGES:
+                yield Fault(row, "go-undefined-name", f"{name} is not imported")
 
 
 def scopes(root: Node) -> Scope:

@@ -70,6 +70,12 @@ def nested_quotes(line: Line) -> Iterator[Slip]:
         yield Slip(splice(line, found.start() + 1, found.end() - 1, ""), "an apostrophe ends the string")
 
 
+def last_backtick(line: Line) -> Iterator[Slip]:
+    """Left over from the page's markup."""
+    if line.code.endswith("`") and line.text.count("`") == 1 and line.code[-2:-1] in ");":
+        yield Slip(splice(line, len(line.code) - 1, len(line.code), ""), "a stray ` ends the line", certain=True)
+
+
 def doubled(line: Line) -> Iterator[Slip]:
     for found in re.finditer(r"\b([a-z]{2,10}) \1\b|(?<=[a-z)])(\.)\.(?=[A-Za-z]\w+\()", line.code):
         once = found[1] or found[2]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from pytest_questwalk.languages._broken_parts import LONE_LINE
 from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, scopes
 from pytest_questwalk.languages._misspelling import Gap, gap
-from pytest_questwalk.languages._slips import LONE_LINE
 from pytest_questwalk.languages._strays import PageNames
 from pytest_questwalk.languages._tree import descend, inside, parse, text
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
@@ -18,7 +18,15 @@ SURROUNDINGS = ("x = {@}", "x = [@]", "class X {@}", "x@", "switch (x) {@}", "ty
 CHECKER = ("node", "--check", "--input-type=module")
 JSX = re.compile(r"</|/>")
 KEYWORDS = words("function const let return import export from await async class extends default throw catch else")
-OBJECTS = {"Console": "console", "Json": "JSON", "Url": "URL", "Require": "require", "True": "true", "False": "false"}
+OBJECTS = {
+    "error": "Error",
+    "Console": "console",
+    "Json": "JSON",
+    "Url": "URL",
+    "Require": "require",
+    "True": "true",
+    "False": "false",
+}
 MEMBERS = {"lenght": "length"} | {
     name.lower(): name
     for name in words(
@@ -112,6 +120,8 @@ def _misspelt_built_ins(code: str, unbound: set[str], sources: Sequence[Source])
     for found in re.finditer(r"(\.?)\b([A-Za-z]{3,40})\b(?=[.(]|\s*[-+=<>;)])", code):
         dot, name = found.groups()
         meant = MEMBERS.get(name.lower()) if dot else name in unbound and OBJECTS.get(name)
+        if meant == "Error" and not code.endswith("new ", 0, found.start()):
+            continue
         if meant and meant != name and not any(re.search(rf"(?<![.\w]){name}\b", each.text) for each in sources if dot):
             row = code.count("\n", 0, found.start()) + 1
             yield Fault(row, "javascript-misspelt-name", f"{meant} is spelt {name}", "", (name, meant))

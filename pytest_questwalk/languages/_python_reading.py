@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 lazy from pyflakes import checker, messages
 
 from pytest_questwalk.languages import _python_slips, _python_syntax
+from pytest_questwalk.languages._broken_parts import fault_in_part
 from pytest_questwalk.languages._guesses import Line, Slip, lost_comma, lost_comma_between, splice, swaps
 from pytest_questwalk.languages._python_effects import ALWAYS_THERE
 from pytest_questwalk.languages._python_imports import imports
@@ -27,6 +28,7 @@ MAX_PYTHON_2_FAULTS = 2
 """A page that is written for Python 2 has one fault, however many blocks show it."""
 CUT_SHORT = re.compile(r"never closed|indent|triple-quoted|EOF|'except' or")
 """An entry whose further lines have no prompt, and so were taken for its output."""
+PRINT_STATEMENT = re.compile(r"^( *+)print ([^#\n]*+)", re.MULTILINE)
 COMMENT_AS_BODY = re.compile(r"(?<=:\n)( +)(?=#)")
 FOREIGN = {"true": "True", "false": "False", "Print": "print"}
 GIVEN_BY_TOOLS = words("display get_ipython profile reveal_type _ c")
@@ -57,26 +59,32 @@ GRAMMAR = Grammar(
         swaps(r"(?<=\w)\.(?=[(\[])", "", "a dot stands before a bracket"),
         swaps(r"(?<=\\)\s+$", "", "a blank follows the backslash"),
     ),
-    ("pass", "if x:", "elif x:", "except x:", "def x():", "x("),
+    ("pass", "x,", "if x:", "elif x:", "except x:", "def x():", "x("),
     ("@ pass", "if x: pass\n@ pass", "try: pass\n@ pass", "x(@\n)", "[x @\n]", "{@\n}"),
 )
 
 
 def read(sources: Sequence[Source]) -> list[list[Fault]]:
     codes = [_python_syntax.runnable(source.text) for source in sources]
-    trees = [_python_syntax.parse(code) for code in codes]
-    blocks = [
-        scopes(tree) if isinstance(tree, ast.Module) else _guessed(code)
-        for code, tree in zip(codes, trees, strict=True)
-    ]
+    trees = [_nearest_tree(code) for code in codes]
+    blocks = [scopes(tree) if tree else _guessed(code) for code, tree in zip(codes, trees, strict=True)]
     page = PageNames("python", blocks, ALWAYS_THERE | GIVEN_BY_TOOLS)
-    faults = [
-        _unparsed(source, code, tree) if isinstance(tree, SyntaxError) else _parsed(source, code, tree, block, page)
-        for source, code, tree, block in zip(sources, codes, trees, blocks, strict=True)
-    ]
-    for found in [each for each in faults if each and each[0].rule == "python-2"][MAX_PYTHON_2_FAULTS:]:
-        found.clear()
+    faults, python_2 = [], 0
+    for source, code, tree, block in zip(sources, codes, trees, blocks, strict=True):
+        error = _python_syntax.parse(code)
+        found = _unparsed(source, code, error) if isinstance(error, SyntaxError) else []
+        if found and found[0].rule == "python-2" and (python_2 := python_2 + 1) > MAX_PYTHON_2_FAULTS:
+            found = []
+        faults.append((_parsed(source, code, tree, block, page) if tree else []) + found)
     return faults
+
+
+def _nearest_tree(code: str) -> ast.Module | None:
+    """A body that is left out, or Python 2's print, does not hide the block's names."""
+    tree = _python_syntax.parse(code)
+    if isinstance(tree, SyntaxError):
+        tree = _python_syntax.parse(PRINT_STATEMENT.sub(r"\1print(\2)", COMMENT_AS_BODY.sub(r"\1pass  ", code)))
+    return tree if isinstance(tree, ast.Module) else None
 
 
 def _unparsed(source: Source, code: str, error: SyntaxError) -> list[Fault]:
@@ -93,7 +101,7 @@ def _unparsed(source: Source, code: str, error: SyntaxError) -> list[Fault]:
     is_entry = source.typed and not CUT_SHORT.search(error.msg) and not re.match(r"else|elif|except|finally|@", code)
     if (plain or is_entry) and not sketch and error.lineno and not _lacks_only_a_body(error, rows, row):
         return [Fault(row, "python-syntax", f"{type(error).__name__}: {error.msg}")]
-    fault = None if source.typed else GRAMMAR.fault_in_part(COMMENT_AS_BODY.sub(r"\1pass  ", code))
+    fault = None if source.typed else fault_in_part(GRAMMAR, COMMENT_AS_BODY.sub(r"\1pass  ", code))
     return [fault] if fault else []
 
 
@@ -135,6 +143,11 @@ def _parsed(source: Source, code: str, tree: ast.Module, block: Scope, page: Pag
         return [Fault(error.lineno or 1, "python-syntax", f"SyntaxError: {error.msg}")]
     if slips := list(_python_slips.slips(code, tree, block)):
         return slips
+    is_file = source.whole and source.path and not leaves_out(code, "#")
+    if is_file and (lacking := list(_python_slips.forgotten_modules(block, [each.use for each in block.strays()]))):
+        return lacking[:1]  # another listing's imports are no help to a file
+    if misspelt := list(page.misspelt_imports(block)):
+        return misspelt
     if not (strays := page.strays(block)):
         return []
     unbound = {stray.use.name for stray in strays} - page.anywhere

@@ -22,6 +22,8 @@ def scopes(tree: ast.Module) -> Scope:
                 children.remove(head)
             case ast.Name(id=name, ctx=ast.Load() | ast.Del()) | ast.AugAssign(target=ast.Name(id=name)):
                 scope.uses.append(Use(name, node.lineno))
+            case ast.Assign(targets=[ast.Attribute(ast.Name("self"), attr)], value=ast.Name(name)) if attr == name:
+                scope.uses.append(Use(name, node.lineno, "kept"))
             case ast.Global(names=names):
                 for name in names:
                     top.bind(name, node.lineno, "definition")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 lazy from pyflakes import checker
 
 from pytest_questwalk.languages._misspelling import Gap, gap
-from pytest_questwalk.languages._python_imports import ALSO_COMMON_NAMES, imports
+from pytest_questwalk.languages._python_imports import ALSO_COMMON_NAMES, WELL_KNOWN, imports
 from pytest_questwalk.languages._python_scopes import scopes
 from pytest_questwalk.languages._scopes import Scope, Use
 from pytest_questwalk.languages.base import Fault, words
@@ -55,9 +55,13 @@ def _in_method(method: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Fault
 
 
 def forgotten_modules(block: Scope, unbound: list[Use]) -> Iterator[Fault]:
-    """The block has imports of its own, and lacks a standard module that the page imports nowhere."""
+    """The block has imports of its own, and lacks a standard module, or a name from one that it already draws on."""
     if any(each.kind == "import" for each in block.bindings.values()):
         for name, row, role in unbound:
+            module = WELL_KNOWN.get(name)
+            if module and module in map(WELL_KNOWN.get, block.bindings):
+                hint = f"it lacks `from {module} import {name}`"
+                yield Fault(row, "python-undefined-name", f"{name} is not imported", hint)
             if role == "owner" and name in sys.stdlib_module_names and name not in ALSO_COMMON_NAMES:
                 yield Fault(row, "python-undefined-name", f"{name} is not imported", f"it lacks `import {name}`")
 
@@ -82,7 +86,10 @@ def _unfilled_fields(tree: ast.Module, bound: set[str]) -> Iterator[Fault]:
     for node in ast.walk(tree):
         match node:
             case (
-                ast.Call(func=ast.Name(id="print"), args=[ast.Constant(value=str(text)) as string])
+                ast.Call(
+                    func=ast.Name(id="print") | ast.Attribute(attr="print" | "echo"),
+                    args=[ast.Constant(value=str(text)) as string],
+                )
                 | ast.Return(value=ast.Constant(value=str(text)) as string)
                 | ast.Raise(exc=ast.Call(args=[ast.Constant(value=str(text)) as string]))
             ):

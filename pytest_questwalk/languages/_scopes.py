@@ -16,8 +16,8 @@ class Binding(NamedTuple):
 class Use(NamedTuple):
     name: str
     row: int
-    role: Literal["value", "called", "owner"] = "value"
-    """An `owner` stands before a dot or an index."""
+    role: Literal["value", "called", "owner", "kept"] = "value"
+    """An `owner` stands before a dot or an index. A name is `kept` in `self.name = name`."""
 
 
 class Stray(NamedTuple):

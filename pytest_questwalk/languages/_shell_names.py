@@ -33,7 +33,9 @@ class ShellNames:
 
     @cached_property
     def _programs(self) -> list[str]:
-        return sorted(word for word in COMMON_COMMANDS & self._counts.keys() if len(word) > 4)
+        run = Counter(re.findall(r"(?m)^[a-z][a-z-]{4,20}+(?= )", self._text))
+        usual = (COMMON_COMMANDS & self._counts.keys()).union(name for name, count in run.items() if count > 2)
+        return sorted(word for word in usual if len(word) > 4)[:MAX_FUNCTIONS]
 
     def faults(self, rows: list[Row]) -> Iterator[Fault]:
         for row in rows:

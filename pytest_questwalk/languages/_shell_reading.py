@@ -41,7 +41,7 @@ def read(sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         mask = masked(source.text)
         if PROMPT.search(mask):
             continue
-        rows = list(rows_of(source.text, mask))
+        rows = list(rows_of(source.text, mask, prompted=source.prompted))
         faults[index] = sorted(
             [
                 *cut_commands(rows),
@@ -94,7 +94,7 @@ def _syntax_fault(source: Source, complaint: str) -> Fault | None:
     found = re.search(r"line (\d+): (?:warning: )?(.*)", complaint)
     if not found:
         return None
-    rows, message = list(rows_of(source.text, masked(source.text))), found[2]
+    rows, message = list(rows_of(source.text, masked(source.text), prompted=source.prompted)), found[2]
     opened = re.search(r"at line (\d+)", message)
     row = rows[min(int(opened[1] if opened else found[1]), len(rows)) - 1]
     is_script = source.whole or source.text.startswith("#!")

@@ -11,9 +11,11 @@ lazy from pytest_questwalk.languages import _data_reading
 CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")
 LONG_OPTIONS_ONLY = "git|docker|podman|kubectl|helm|pip3?|make|cargo|curl|apt|apt-get|grep|ls|tar|rsync|uv|poetry|gh"
 
-LONG_OPTIONS = (
-    "amend|global|hard|soft|cached|staged|oneline|graph|force|version|include|header|request|upgrade|user|name|volume"
-    "|detach|namespace|release"
+STRICT_PROGRAM = re.compile(r"\s*(?:sudo )?(git|docker|podman|kubectl|helm|pip3?|curl|cargo|gh)(?= )")
+CONTAINERS = ("docker", "podman")
+WRONG_DASHES = re.compile(
+    r"(?<!\S)(?:(--)(?:it|ti)(?!\S)|(-)(?:[a-z]{4,20}=|(?:all|amend|global|hard|soft|cached|staged|oneline|graph|force"
+    r"|version|include|header|request|upgrade|user|name|volume|detach|namespace|release)(?!\S)))"
 )
 
 
@@ -43,13 +45,6 @@ SLIPS = (
     Slip(
         "shell-option",
         rf"^\s*(?:sudo )?(?:{LONG_OPTIONS_ONLY}) (?:[\w.-]{{1,40}} ){{0,6}}?(-)[a-z]{{2,20}}-[a-z]{{2,20}}\b",
-        "--",
-        "a long option has only one dash",
-    ),
-    Slip(
-        "shell-option",
-        r"^\s*(?:sudo )?(?:git|docker|podman|kubectl|helm|pip3?|curl|cargo|gh) "
-        rf"(?:[\w.-]{{1,40}} ){{0,6}}?(-)(?:{LONG_OPTIONS})\b(?!-)",
         "--",
         "a long option has only one dash",
     ),
@@ -143,8 +138,31 @@ def slips(rows: list[Row]) -> Iterator[Fault]:
         yield _mended(rows[0], "shell-stray-prompt", "a mistyped prompt becomes the command", (0, stray.start(1)), "")
     used = set(re.findall(r"\$\{?(\w+)", "\n".join(row.text for row in rows)))
     for row in rows:
-        if fault := _listed_slip(row) or _curly_quotes(row) or _quoted_tilde(row) or _spaced_assignment(row, used):
+        if (
+            fault := _listed_slip(row)
+            or _dashes(row)
+            or _curly_quotes(row)
+            or _quoted_tilde(row)
+            or _spaced_assignment(row, used)
+        ):
             yield fault
+
+
+def _dashes(row: Row) -> Fault | None:
+    """On any row of a command whose options have one letter or two dashes."""
+    program = STRICT_PROGRAM.match((row.head or row).code)
+    if not program or not (found := WRONG_DASHES.search(row.code[:1000])):
+        return None
+    if found[1]:
+        message = "two short options have two dashes"
+        return _mended(row, "shell-option", message, found.span(1), "-") if program[1] in CONTAINERS else None
+    # Options after an image's name belong to another program.
+    if row.head:
+        is_own = not row.code[: found.start()].strip() and not re.search(r" (?:run|exec) ", row.head.code)
+    else:
+        is_own = bool(re.fullmatch(r"(?: [a-z-]++){0,2}(?: -\S++)*+ ", row.code[program.end() : found.start()]))
+        is_own = is_own and not re.search(r" (?:run|exec) \w", row.code[: found.start()])
+    return _mended(row, "shell-option", "a long option has only one dash", found.span(2), "--") if is_own else None
 
 
 def _listed_slip(row: Row) -> Fault | None:

@@ -21,7 +21,7 @@ COMMON_COMMANDS = (EVERYDAY_PROGRAMS | OTHER_PROGRAMS) - ALSO_PROSE | words(
     gradle if java local mvn openssl pacman perl pipx podman poetry psql pytest rails rsync rustc scp ssh-keygen
     systemctl until while yum"""
 )
-BY_ITS_SHAPE = re.compile(r"[A-Za-z_]\w*=\S|\.{0,2}/\S*[^\s:] |[a-z][\w.-]*(?: [a-z][\w-]*){0,3} --?[a-z]")
+BY_ITS_SHAPE = re.compile(r"[A-Za-z_]\w*=\S|\.{0,2}/\S*[^\s:] |[a-z][\w.-]*(?: [a-z][\w-]*){0,3} [-–—]-?[A-Za-z]")
 
 
 class Row(NamedTuple):
@@ -32,11 +32,14 @@ class Row(NamedTuple):
     """As long as `text`, with `x` for quoted characters and placeholders, and blanks for comments."""
     head: Row | None
     """The first row of the command that this row continues."""
+    prompted: bool = False
 
     @property
     def is_command(self) -> bool:
         """Whether it is plainly part of a command, as blocks under a shell's label also hold output and prose."""
         code = (self.head or self).code.strip()
+        if self.prompted and self.may_be_command:
+            return True
         return code.partition(" ")[0] in COMMON_COMMANDS or bool(BY_ITS_SHAPE.match(code[:200]))
 
     @property
@@ -53,10 +56,10 @@ def masked(text: str) -> str:
     return NOT_CODE.sub(_mask, filled(text))
 
 
-def rows_of(text: str, mask: str) -> Iterator[Row]:
+def rows_of(text: str, mask: str, *, prompted: bool = False) -> Iterator[Row]:
     head = None
     for number, (line, code) in enumerate(zip(text.split("\n"), mask.split("\n"), strict=True), 1):
-        row = Row(number, line, code, head)
+        row = Row(number, line, code, head, prompted and number == 1)
         yield row
         head = (head or row) if code.endswith("\\") else None
 

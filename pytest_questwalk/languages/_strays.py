@@ -1,6 +1,7 @@
 """A name that nothing binds is usually the reader's own. These are the cases in which the page shows that it is not."""
 
 import itertools
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
@@ -14,6 +15,7 @@ SHORT_AND_LONG = [
     set(pair.split("/"))
     for pair in words("e/err e/error err/error e/event req/request res/response res/result msg/message cb/callback")
 ]
+ABBREVIATIONS = [set(pair.split("/")) for pair in words("i/idx i/index f/file img/image ctx/context val/value n/num")]
 
 
 class PageNames:
@@ -41,6 +43,21 @@ class PageNames:
     def _usable(self) -> list[str]:
         return sorted(self.shared)[:MAX_NAMES] + sorted(self._given)
 
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(use.name for block in self._blocks for scope in block.inwards() for use in scope.uses)
+
+    def _usual(self, rare: str) -> list[str]:
+        """Names that the page keeps using, wherever they come from."""
+        return [name for name, count in self._uses.most_common(MAX_NAMES) if count > 2] if self._uses[rare] == 1 else []
+
+    def misspelt_imports(self, block: Scope) -> Iterator[Fault]:
+        """The block imports a name that the page never uses, and uses one that is a slip away."""
+        for name, row, kind in list(block.bindings.values())[:MAX_STRAYS]:
+            used = (each.use.name for each in block.strays()) if kind == "import" and not self._uses[name] else ()
+            if meant := next((each for each in used if gap(name, each) <= Gap.INNER), ""):
+                yield Fault(row, f"{self._language}-misspelt-name", f"{meant} is spelt {name}", "", (name, meant))
+
     def strays(self, block: Scope) -> list[Stray]:
         """The first use of each name that is neither given nor bound at the top of any block."""
         first: dict[str, Stray] = {}
@@ -65,19 +82,23 @@ class PageNames:
         for each in near:
             if each.kind == "parameter" and {name, each.name} in SHORT_AND_LONG:
                 return each.name
-        for each in (each for each in near if gap(name, each.name) <= Gap.EDIT):
+        for each in (each for each in near if _is_like(name, each.name)):
             is_earlier = each.row < stray.use.row and each.kind != "definition"
-            if is_earlier and len(name) > 3 and any(each in scope.idle() for scope in scopes):
+            if is_earlier and any(each in scope.idle() for scope in scopes):
                 return each.name
         if name in self.anywhere or len(name) < 4:
             return ""
-        known = (each for each in [*(each.name for each in near), *self._usable] if each[0] == name[0])
+        known = (
+            each for each in [*(each.name for each in near), *self._usable, *self._usual(name)] if each[:1] == name[0]
+        )
         return next((each for each in known if gap(name, each) <= Gap.INNER or is_restyled(name, each)), "")
 
     def _out_of_reach(self, block: Scope, stray: Stray) -> str:
         """The name is another function's own, and this one is plainly a copy that was not edited to the end."""
-        name, row, _ = stray.use
-        if not stray.scope.parent or name not in self.anywhere or not name[0].islower():
+        name, row, role = stray.use
+        if role == "kept" and stray.scope.parameters():
+            return f"{name} is not defined, and is not among the parameters"
+        if not stray.scope.parent or name not in self.anywhere or not name[:1].islower():
             return ""
         parameters = stray.scope.parameters()
         if len(parameters) > 1 and (parameters[0], name) in self._companions:
@@ -86,3 +107,7 @@ class PageNames:
         if idle and len(name) > 1 and any(name in scope.bindings for scope in block.inwards()):
             return f"{name} is not defined here, and {idle[-1]} is never used"
         return ""
+
+
+def _is_like(name: str, other: str) -> bool:
+    return {name, other} in ABBREVIATIONS or (len(name) > 3 and gap(name, other) <= Gap.EDIT)

@@ -48,6 +48,8 @@ def text(node: Node | None) -> str:
 
 def use_of(name: Node) -> Use:
     after, row = name.next_sibling, name.start_point.row + 1
+    if not after and name.parent and text(name.parent.child_by_field_name("left")) == f"this.{text(name)}":
+        return Use(text(name), row, "kept")
     if after and after.type in (".", "[", "optional_chain"):
         return Use(text(name), row, "owner")
     return Use(text(name), row, "called" if after and after.type in ("arguments", "argument_list") else "value")

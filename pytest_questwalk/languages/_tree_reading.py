@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from pytest_questwalk.languages._broken_parts import fault_in_part
 from pytest_questwalk.languages._guesses import PAIRS, Guess
 from pytest_questwalk.languages._remarks import leaves_out
 from pytest_questwalk.languages._slips import STAND_IN, Grammar
@@ -54,7 +55,7 @@ class TreeReader:
             return []
         fault = self.grammar.slip_in(text, whole=whole)
         if not fault:
-            fault = self.grammar.fault_in_part(ELIDED_PART.sub("", text))
+            fault = fault_in_part(self.grammar, ELIDED_PART.sub("", text))
         if fault and any(map(ELIDED_LINE.match, source.text.split("\n")[max(fault.row - 2, 0) : fault.row + 1])):
             return []
         if not fault and whole:

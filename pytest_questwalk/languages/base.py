@@ -101,6 +101,8 @@ class Source(NamedTuple):
     label: str = ""
     typed: bool = False
     """It is entered at a prompt, not saved."""
+    prompted: bool = False
+    """The page shows a prompt before it, so it is neither output nor prose."""
 
 
 class Fault(NamedTuple):

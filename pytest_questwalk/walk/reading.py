@@ -35,7 +35,7 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
             pieces[usual].append((index, step.first, Source(step.text)))
         for language, first, source in _pieces(step):
             pieces[language].append((index, first, source))
-    found: dict[int, Finding] = {}
+    found: dict[int, list[Fault]] = defaultdict(list)
     swapped = rare_words.swapped_words(walk.plan.source)
     for language, sources in pieces.items():
         all_faults = language.read(
@@ -45,8 +45,8 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
             faults = own or rare_words.faults(source.text, swapped)
             kept = [fault for fault in faults if fault.rule not in walk.session.settings.ignore_rules]
             if kept and not _is_on_purpose(walk, walk.plan.steps[index], first, kept[0]):
-                found.setdefault(index, _finding(kept, first))
-    return found
+                found[index] += (fault._replace(row=first + fault.row - 1) for fault in kept)
+    return {index: _finding(faults) for index, faults in found.items()}
 
 
 def _usual_language(steps: list[PlannedStep]) -> Language | None:
@@ -80,7 +80,11 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
                 # What looks like the output may be the rest of the command, after a lost backslash.
                 rest = command.promise.text if command.shell and command.promise else ""
                 text = f"{command.text}\n{rest}" if re.match(r" +--?[a-z]", rest) else command.text
-                yield own, command.line, Source(text, step.whole, "", step.language, is_typed)
+                yield (
+                    own,
+                    command.line,
+                    Source(text, step.whole, "", step.language, is_typed, step.rule == "transcript"),
+                )
 
 
 def _is_banner(step: PlannedStep, command: PlannedCommand) -> bool:
@@ -117,11 +121,11 @@ def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int, fault: Fault) -
     return is_announced and "syntax" in around.lower()
 
 
-def _finding(faults: list[Fault], first: int) -> Finding:
-    """At the first fault; those of other kinds are named too."""
-    fault, others = faults[0], {each.message: first + each.row - 1 for each in reversed(faults)}
+def _finding(faults: list[Fault]) -> Finding:
+    """At the first fault; those of other kinds are named too. Their rows are the page's lines."""
+    fault, others = faults[0], {each.message: each.row for each in reversed(faults)}
     also = [f"; on line {line}, {message}" for message, line in others.items() if message != fault.message]
     ruling = Ruling(
-        "failed", fault.message + "".join(also[:2]), hint=fault.hint, instead=fault.instead, rule=fault.rule
+        "failed", fault.message + "".join(also[::-1][:2]), hint=fault.hint, instead=fault.instead, rule=fault.rule
     )
-    return Finding(first + fault.row - 1, ruling)
+    return Finding(fault.row, ruling)
