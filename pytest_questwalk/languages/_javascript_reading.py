@@ -8,11 +8,11 @@ from tree_sitter import Node
 from pytest_questwalk.languages._broken_parts import LONE_LINE
 from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, scopes
-from pytest_questwalk.languages._misspelling import Gap, gap
 from pytest_questwalk.languages._strays import PageNames
 from pytest_questwalk.languages._tree import descend, inside, parse, text
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
 from pytest_questwalk.languages.base import Ask, Fault, Source, words
+from pytest_questwalk.languages.misspelling import Gap, gap
 
 SURROUNDINGS = ("x = {@}", "x = [@]", "class X {@}", "x@", "switch (x) {@}", "type X = {@}", "type X = @")
 CHECKER = ("node", "--check", "--input-type=module")

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 lazy from pyflakes import checker
 
-from pytest_questwalk.languages._misspelling import Gap, gap
 from pytest_questwalk.languages._python_imports import ALSO_COMMON_NAMES, WELL_KNOWN, imports
 from pytest_questwalk.languages._python_scopes import scopes
 from pytest_questwalk.languages._scopes import Scope, Use
 from pytest_questwalk.languages.base import Fault, words
+from pytest_questwalk.languages.misspelling import Gap, gap
 
 FORMATS = re.compile(r"""["']\s*(?:% ?[({]|\.format\()""")
 FORMAT_ERRORS = words(

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from pytest_questwalk.languages._misspelling import Gap, gap
 from pytest_questwalk.languages._shell_text import COMMON_COMMANDS, Row
 from pytest_questwalk.languages.base import Fault
+from pytest_questwalk.languages.misspelling import Gap, gap
 from pytest_questwalk.languages.programs import is_real_program
 
 FUNCTION = re.compile(r"^[ \t]*+(?:function (\w+)|(\w+) ?\(\))", re.MULTILINE)

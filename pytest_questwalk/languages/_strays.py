@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from pytest_questwalk.languages._misspelling import Gap, gap, is_restyled
 from pytest_questwalk.languages._scopes import Scope, Stray
 from pytest_questwalk.languages.base import Fault, words
+from pytest_questwalk.languages.misspelling import Gap, gap, is_restyled
 
 MAX_STRAYS = 50
 MAX_NAMES = 2000

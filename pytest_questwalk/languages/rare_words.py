@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from pytest_questwalk.languages._misspelling import Gap, gap
 from pytest_questwalk.languages.base import Fault, ReadingRule, words
+from pytest_questwalk.languages.misspelling import swaps
 
 RULE = ReadingRule(
     "swapped-letters",
@@ -24,8 +24,8 @@ def swapped_words(page: str) -> dict[str, str]:
     counts = Counter(WORD.findall(page))
     usual = {"".join(sorted(word)): word for word, count in counts.items() if count > 1}
     rare = (word for word, count in counts.items() if count == 1 and word.lower() not in REAL_PAIRS)
-    pairs = ((word, usual.get("".join(sorted(word)))) for word in rare)
-    return {word: meant for word, meant in pairs if meant and gap(word, meant) is Gap.SWAP}
+    pairs = ((word, usual.get("".join(sorted(word)), "")) for word in rare)
+    return {word: meant for word, meant in pairs if meant and meant in swaps(word)}
 
 
 def faults(text: str, swapped: dict[str, str]) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from pytest_questwalk.languages.misspelling import swaps
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.steps import PlannedCommand
@@ -45,8 +46,7 @@ def is_slip(line: str) -> bool:
     if line.endswith((".", ":", "!", ",")) or (len(rest) > 4 and " -" not in line):
         return False
     word = first.lower()
-    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(min(len(word), 12) - 1))
-    scrambled = word not in ("for", "set", "file") and not EVERYDAY_PROGRAMS.isdisjoint([word, *swaps])
+    scrambled = word not in ("for", "set", "file") and not EVERYDAY_PROGRAMS.isdisjoint([word, *swaps(word[:20])])
     return scrambled or (len(first) == 1 and first.isalnum() and second in EVERYDAY_PROGRAMS)
 
 

@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 
 from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.languages.misspelling import near_miss
 from pytest_questwalk.languages.shell_effects import INSTALLED_FILES
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict.history import Event
-from pytest_questwalk.verdict.names import INVENTED, near_miss
+from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.surroundings import Surroundings
 
 NEAR_LINES = 80

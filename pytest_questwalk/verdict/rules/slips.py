@@ -6,11 +6,11 @@ import sys
 
 from pytest_questwalk.errors import nearest
 from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.languages.misspelling import is_shuffled, near_miss
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
-from pytest_questwalk.verdict.names import is_shuffled, near_miss
 from pytest_questwalk.verdict.rule import bash, python, rule
 from pytest_questwalk.verdict.surroundings import short
 

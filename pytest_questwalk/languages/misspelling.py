@@ -1,6 +1,7 @@
 """How one name is a slip of the hand away from another."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 
 lazy from rapidfuzz.distance import OSA
@@ -40,3 +41,28 @@ def is_restyled(name: str, other: str) -> bool:
     """`totalPrice` for `total_price`. A class, its instance and a constant often share their letters."""
     plain = [each.replace("_", "").lower() for each in (name, other)]
     return name[0] == other[0] and plain[0] == plain[1] and not name.isupper() and not other.isupper()
+
+
+def is_shuffled(name: str, other: str) -> bool:
+    return sorted(name.lower()) == sorted(other.lower())
+
+
+def near_miss(name: str, candidates: Iterable[str]) -> str | None:
+    """Laxer than `gap`, for a correction that the walk will try. `file1` is no slip for `file2`."""
+    allowed, skeleton = 1 if len(name) < 8 else 2, re.sub(r"\d+", "", name)
+    distances = {other: OSA.distance(name.lower(), other.lower(), score_cutoff=allowed) for other in candidates}
+    close = [
+        other
+        for other, distance in distances.items()
+        if distance <= allowed
+        and other != name
+        and (re.sub(r"\d+", "", other) != skeleton or len(name) - len(skeleton) > 2)
+    ]
+    if len(name.partition(".")[0] or name) <= 2:
+        close = [other for other in close if is_shuffled(name, other)]
+    return min(close, key=lambda other: (distances[other], not is_shuffled(name, other), other), default=None)
+
+
+def swaps(word: str) -> set[str]:
+    """All that lie a `Gap.SWAP` away."""
+    return {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
