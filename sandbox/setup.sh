@@ -32,6 +32,9 @@ done
 ln -s /opt/runtimes/bin/python3 /usr/bin/python3
 python3 -m compileall -qq -x '/(tests?|idlelib)/' /opt/runtimes/lib/python3.15 /opt/runtimes/lib/pipx || true
 
+# The machine is thrown away, so dpkg need not wait for the disk.
+echo force-unsafe-io > /etc/dpkg/dpkg.cfg.d/questwalk
+
 # No systemd runs here, so the services that have an init script are run by that.
 cat > /usr/local/bin/systemctl <<'PROGRAM'
 #!/bin/sh

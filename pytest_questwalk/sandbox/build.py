@@ -56,6 +56,7 @@ def build_for_bubblewrap(tag: str, log: Log, *, bootstrap: bool = False) -> bool
     held = cache.read(name, ORIGIN).split()
     if held[:1] == [definition] and image in (None, *held):
         return False
+    is_only_for_the_copy = not image
     if engine and not image:
         build_for_docker(engine, tag, log)
         image = engine.image_id(tag)
@@ -67,6 +68,9 @@ def build_for_bubblewrap(tag: str, log: Log, *, bootstrap: bool = False) -> bool
         (entry / ORIGIN).write_text(f"{definition} {image or uuid.uuid4()}", encoding="utf-8")
 
     cache.renew(name, tag, fill)
+    if engine and is_only_for_the_copy:  # else a CI job would walk in Docker on just the days that its cache is new
+        with engine_faults("Docker could not remove the image that it built"):
+            engine.api.remove_image(tag)
     return True
 
 

@@ -6,10 +6,13 @@ import json
 import shutil
 import sys
 import threading
+import uuid
 from pathlib import Path
 
 import pytest
 
+from pytest_questwalk.sandbox import build
+from pytest_questwalk.sandbox.engine import connect
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.settings import Settings
 from tests.support import needs
@@ -91,6 +94,17 @@ def test_a_walk_in_docker_builds_a_missing_image_and_says_so(project):
     assert b"FROM debian" in engine.received
     assert "Docker has no image questwalk-learner yet. Building it" in done.stdout + done.stderr
     assert "questwalk image --bootstrap" in done.stdout + done.stderr
+
+
+def test_an_image_that_was_built_for_bubblewrap_does_not_stay_in_the_engine(project, monkeypatch, tmp_path):
+    definition = project.write("Dockerfile", "FROM scratch\nCOPY Dockerfile /").parent
+    monkeypatch.setattr(build, "definition_folder", lambda: definition)
+    monkeypatch.setenv("DOCKER_HOST", needs.docker_engine())
+    monkeypatch.setenv("QUESTWALK_CACHE", str(tmp_path / "cache"))
+    tag = f"questwalk-test-{uuid.uuid4()}"
+    assert [build.build_for_bubblewrap(tag, print) for _ in range(2)] == [True, False]
+    assert list(tmp_path.glob("cache/entries/image-*/tree/Dockerfile"))
+    assert not connect().image_id(tag)
 
 
 def test_a_clean_container_serves_the_next_page_and_one_with_root_does_not(tmp_path):
