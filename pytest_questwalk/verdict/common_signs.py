@@ -115,7 +115,8 @@ COMMON_SIGNS = (
         "Unable to locate credentials.",
     ),
     Sign("full-disk", r"No space left on device", "cp: error writing 'a': No space left on device"),
-    Sign("full-memory", r"MemoryError|Cannot allocate|out of memory|^Killed$", "bash: fork: Cannot allocate memory"),
+    Sign("full-memory", r"MemoryError|Cannot allocate|out of memory", "bash: fork: Cannot allocate memory"),
+    Sign("full-memory", r"(?<! )Killed$", "━━━━━━━━ 31/39 [torch]Killed"),
     Sign(
         "http-error",
         r"\b(?:Not Found|Cannot GET|Internal Server Error|Method Not Allowed)\b|\b(?:404|500)\b",
