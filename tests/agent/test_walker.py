@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.forked import Forked
 from tests.support.messages_api import MessagesApi, calls, fails, in_turn, says
 
 both_routes = pytest.mark.parametrize("route", ["api", "claude-code"])
@@ -31,11 +30,6 @@ GIVES_UP = calls("give_up", reason="Cannot.")
 WORKING = page("$ echo hello")
 BROKEN = page("$ echo a > notes.txt", "$ cp note.txt copy.txt")
 PLACEHOLDER = page("$ touch <name>")
-
-
-@pytest.fixture
-def project(project):
-    return Forked(project.root)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A project whose pytest is forked from a process that has loaded the model's library, which takes seconds."""
+"""Runs `pytest` or `questwalk` in a fork of a process that has done the imports, which take most of a short run."""
 
 import multiprocessing
 import os
@@ -7,32 +7,41 @@ import sys
 import tempfile
 from pathlib import Path
 
-import pytest
-
-from tests.support.project import BIN, Project, _environment
-
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["anthropic", "pytest"])
+FORKS.set_forkserver_preload([__name__, "tests.support.preloaded"])
+# What a process reads only as it starts.
+AT_THE_START = ("PYTHON", "LANG", "LC_", "LD_", "TZ")
 
 
-def _pytest(argv, folder, env, outputs):
+def can_fork(argv, env):
+    is_ours = Path(argv[0]) in (Path(sys.executable).with_name(name) for name in ("pytest", "questwalk"))
+    return is_ours and not any(name.startswith(AT_THE_START) for name in env or ())
+
+
+def run_forked(argv, folder, env, stdin, timeout):
+    """As `subprocess.run` with text that is captured."""
+    with tempfile.TemporaryDirectory() as scratch:
+        streams = [Path(scratch, name) for name in ("in", "out", "err")]
+        streams[0].write_text(stdin)
+        child = FORKS.Process(target=_main, args=(argv, folder, env, streams))
+        child.start()
+        child.join(timeout)
+        if child.exitcode is None:
+            child.kill()
+            raise subprocess.TimeoutExpired(argv, timeout)
+        return subprocess.CompletedProcess(argv, child.exitcode, *(path.read_text() for path in streams[1:]))
+
+
+def _main(argv, folder, env, streams):
+    import pytest
+
+    from pytest_questwalk.cli.main import main
+
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
-    for stream, path in zip((sys.stdout, sys.stderr), outputs, strict=True):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), stream.fileno())
-    sys.argv = argv
-    sys.exit(int(pytest.main(argv[1:])))
-
-
-class Forked(Project):
-    def run(self, *argv, env=None, timeout=300, **options):
-        if argv[0] != BIN / "pytest":
-            return super().run(*argv, env=env, timeout=timeout, **options)
-        with tempfile.TemporaryDirectory() as folder:
-            outputs = Path(folder, "out"), Path(folder, "err")
-            child = FORKS.Process(target=_pytest, args=(list(map(str, argv)), self.root, _environment(env), outputs))
-            child.start()
-            child.join(timeout)
-            child.kill()
-            return subprocess.CompletedProcess(argv, child.exitcode, *(path.read_text() for path in outputs))
+    tempfile.tempdir, sys.argv = None, argv
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND if number else os.O_RDONLY), number)
+    sys.stdin = open(0, closefd=False)  # noqa: SIM115 (multiprocessing closed the first)
+    sys.exit(int((pytest.main if argv[0].endswith("pytest") else main)(argv[1:])))

@@ -8,9 +8,13 @@ import sys
 import textwrap
 from pathlib import Path
 
+from tests.support.forked import can_fork, run_forked
+
 BIN = Path(sys.executable).parent
 # These come with our test tools, and would double the start-up time of every run.
 UNUSED_PLUGINS = ("-p", "no:hypothesispytest", "-p", "no:anyio")
+# These test how the commands start and what they load, so each of their runs is a new process.
+NEVER_FORKED = ("tests/adoption/", "tests/plugin/", "tests/sandbox/")
 
 
 def _environment(extra):
@@ -33,8 +37,11 @@ class Project:
         return (self.root / name).read_text(encoding="utf-8")
 
     def run(self, *argv, env=None, stdin="", timeout=300):
+        argv = [str(word) for word in argv]
+        if can_fork(argv, env) and not os.environ.get("PYTEST_CURRENT_TEST", "").startswith(NEVER_FORKED):
+            return run_forked(argv, self.root, _environment(env), stdin, timeout)
         return subprocess.run(
-            [str(word) for word in argv],
+            argv,
             cwd=self.root,
             env=_environment(env),
             input=stdin,
