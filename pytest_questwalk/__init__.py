@@ -7,5 +7,6 @@ layers, which several parts need and which may import none of them. Each is the 
     files, outputs, git                          reading users' files, and writing without losing any
     frontmatter, rules_file, yaml_loader, dates  what authors write in YAML
     markup, actions                              other people's text in Markdown, and in GitHub's logs
+    garbage                                      when Python's collector runs
     retry                                        trying a request again
 """

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_questwalk.errors import QuestwalkError, unknown_name
+from pytest_questwalk.garbage import collect_seldom
 lazy from pytest_questwalk.cli import walk
 
 GROUPS = {
@@ -71,6 +72,7 @@ class CommandParser(argparse.ArgumentParser):
 
 
 def main(argv: list[str] | None = None) -> int:
+    collect_seldom()
     name, *arguments = (sys.argv[1:] if argv is None else argv) or [""]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,7 +1,6 @@
 """`questwalk walk`: pytest with `--walk`, cut off from every conftest.py and pytest.ini."""
 
 import argparse
-import gc
 import os
 from pathlib import Path
 
@@ -18,10 +17,11 @@ def main(arguments: list[str]) -> int:
     if {"-h", "--help"}.intersection(arguments):
         _print_help()
         return 0
-    gc.set_threshold(200_000)  # this process is ours, and most of what it makes stays to the end
     os.environ["PYTHONSAFEPATH"] = "1"  # else the workers of `-n` would import from the current folder
     fixed = ["--walk", "--noconftest", "--assert=plain", "--no-header", "-c", os.devnull]
     fixed += [f"--rootdir={project_root(Path.cwd())}", *(f"-pno:{name}" for name in IDLE_PLUGINS)]
+    if not any("allure" in word for word in (*arguments, os.environ.get("PYTEST_ADDOPTS", ""))):
+        fixed.append("-pno:allure_pytest")  # its imports alone take as long
     return pytest.main([*fixed, *("--walk-watch" if word == "--watch" else word for word in arguments)])
 
 

@@ -9,6 +9,7 @@ from pytest_questwalk.plugin import hookspecs
 from pytest_questwalk.runner.options import add_options
 
 # Not `lazy from`: pytest reads every attribute of a plugin, which would load each such name at once.
+lazy import pytest_questwalk.garbage
 lazy import pytest_questwalk.plugin.isolation
 lazy import pytest_questwalk.plugin.watch
 lazy import pytest_questwalk.plugin.wiring
@@ -55,6 +56,7 @@ def add_walk_options(option: Callable[..., object]) -> None:
 
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
     if _walks(early_config.known_args_namespace):
+        pytest_questwalk.garbage.collect_seldom()
         pytest_questwalk.plugin.isolation.keep_to_own_project(early_config, args)
 
 
