@@ -7,7 +7,7 @@ import os
 import termios
 import time
 
-from pytest_questwalk.sandbox.inside.procfs import descriptors, listeners, names, read, status
+from pytest_questwalk.sandbox.inside.procfs import descriptors, listeners, names, read, status, tcp_in_use
 from pytest_questwalk.sandbox.inside.waits import wait_of
 
 TYPE_CHECKING = False
@@ -19,13 +19,14 @@ PAGE_BYTES, TICKS_A_SECOND = os.sysconf("SC_PAGE_SIZE"), os.sysconf("SC_CLK_TCK"
 TERMINALS = ("/dev/pts/", "/dev/console", "/dev/tty")
 FORKED_WITHOUT_EXEC = 0x40
 
+_last_listed: dict[str, Any] = {}
+
 
 def look(shell: int, descriptor: int) -> dict[str, Any]:
     """The fields of `Observation`. `descriptor` is where the shell keeps its terminal open."""
     table = dict(_statuses())
     held = {pid: list(descriptors(pid).values()) for pid in table}
-    # To list listeners the kernel goes through the whole machine's table of connections, which takes milliseconds.
-    listening = listeners() if any(target.startswith("socket:") for each in held.values() for target in each) else {}
+    listening = _listeners({target for each in held.values() for target in each if target.startswith("socket:")})
     front_group = int(table[shell][5]) if shell in table else 0
     front = [pid for pid, fields in table.items() if int(fields[2]) == front_group]
     return {
@@ -54,6 +55,17 @@ def send_signal(name: str, group: int, session: int) -> None:
                 os.killpg(target, getattr(_signal, sent))
             except OSError:
                 continue
+
+
+def _listeners(sockets: set[str]) -> dict[str, int]:
+    """They are listed again only once a socket has come or gone, or has begun to listen."""
+    if not sockets:
+        return {}
+    state = (sockets, tcp_in_use())
+    if state != _last_listed.get("state"):
+        _last_listed.update(state=state, ports=listeners())
+    found: dict[str, int] = _last_listed["ports"]
+    return found
 
 
 def _statuses() -> Iterator[tuple[int, list[str]]]:

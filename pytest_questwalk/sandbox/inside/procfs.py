@@ -38,9 +38,19 @@ def descriptors(pid: int) -> dict[str, str]:
     return links
 
 
+def tcp_in_use() -> dict[str, str]:
+    """How many sockets listen or are connected, by the name of their table."""
+    rows = (line.split() for name in ("sockstat", "sockstat6") for line in read(f"/proc/net/{name}").splitlines())
+    return {"tcp": "?", "tcp6": "?"} | {row[0][:-1].lower(): row[2] for row in rows if row[0] in ("TCP:", "TCP6:")}
+
+
 def listeners() -> dict[str, int]:
-    """The port of each listening socket, by the name that a descriptor's link gives it."""
-    rows = (line.split() for table in ("tcp", "tcp6") for line in read(f"/proc/net/{table}").splitlines()[1:])
+    """The port of each listening socket, by the name that a descriptor's link gives it.
+
+    For each table the kernel goes through the whole machine's connections, which takes milliseconds.
+    """
+    tables = (read(f"/proc/net/{name}") for name, count in tcp_in_use().items() if count != "0")
+    rows = (line.split() for table in tables for line in table.splitlines()[1:])
     return {f"socket:[{row[9]}]": int(row[1].rpartition(":")[2], 16) for row in rows if row[3] == LISTENING}
 
 
