@@ -78,14 +78,14 @@ class _Reader:
         self._title_styles: dict[tuple[str, bool], int] = {}
         self._highlight = ""
         self._nesting = self._depth = 0
+        self._machine = states.RSTStateMachine(states.state_classes, "Body")  # slower to make than to run
 
     def take_rows(self, rows: list[str], first_line: int) -> None:
         for start, end in self._pieces(rows, first_line):
             if any(piece := rows[start:end]):
                 tree = utils.new_document("", cast("Any", _Settings()))
                 marked = [_as_comment(row, line) for line, row in enumerate(piece, first_line + start)]
-                machine = states.RSTStateMachine(states.state_classes, "Body")
-                machine.run(marked, tree, match_titles=False, inliner=_Inliner())
+                self._machine.run(marked, tree, match_titles=False, inliner=_Inliner())
                 self._take(tree, first_line + start - 1, listed=False)
 
     def _pieces(self, rows: list[str], first_line: int) -> Iterator[tuple[int, int]]:
