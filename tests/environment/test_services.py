@@ -55,14 +55,21 @@ def test_sql_goes_to_the_postgresql_that_the_page_opened(project):
         ```
 
         ```sql
+        COMMIT;
+        INSERT INTO stock
+        VALUES (1 / 0);
+        -- ERROR: division by zero
+        ```
+
+        ```sql
         SELECT 1;
         SELECT price FROM stock;
         ```
         """,
     )
     steps = project.walk("a.md").quests["a.md"]["steps"]
-    assert [step["status"] for step in steps] == ["passed", "passed", "passed", "failed"], steps
-    assert steps[-1]["line"] == 18
+    assert [step["status"] for step in steps] == ["passed"] * 4 + ["failed"], steps
+    assert steps[-1]["line"] == 25
 
 
 def test_with_no_server_it_is_tried_on_sqlite_and_never_blamed(project):

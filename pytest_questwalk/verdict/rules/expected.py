@@ -6,6 +6,7 @@ from pytest_questwalk.languages import by_interpreter
 from pytest_questwalk.languages.base import SignKind, words
 from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.page.rules import failures
 from pytest_questwalk.verdict import signs
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
@@ -75,6 +76,23 @@ def exception_named(facts: Facts) -> Hypothesis | None:
     return (
         Hypothesis(Claim.SHOWN if facts.sign("no-name", "syntax") else Claim.STATED, AS_SAID) if named or own else None
     )
+
+
+@rule(block("sql", "CREATE TABLE a(x NOT NULL);", "INSERT INTO a VALUES (NULL); -- This fails."), basis="guessed")
+def sql_error_stated(facts: Facts) -> Hypothesis | None:
+    """Each SQL statement that fails has a comment beside it, just above it or just below it that says so."""
+    if not facts.language or facts.language.name != "sql" or facts.missing or facts.sign("other-dialect"):
+        return None
+    rows = facts.command.text.split("\n")
+
+    def is_stated(row: int) -> bool:
+        before, after = "\n".join(rows[:row]), "\n".join(rows[row:])
+        statement = before.rpartition(";")[2] + "\n" + "".join(re.findall(r"\A[^;]*;.*(?:\n *--.*)?", after))
+        comments = re.findall(r"-- *(.*)", statement)
+        return any(failures.is_stated(each) or failures.REMARKS_FAILURE.search(each) for each in comments)
+
+    failing = [frame.line - facts.command.line for frame in facts.language.frames(facts.said)]
+    return Hypothesis(Claim.SHOWN, AS_SAID) if failing and all(map(is_stated, failing)) else None
 
 
 @rule(bash("git branch -h"))
