@@ -4,7 +4,7 @@ import re
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Effects, Thing, things, words
-from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
+from pytest_questwalk.languages.shell_syntax import Statement
 
 ANY_FILE = Thing("file", "*")
 """Needed by what lists or searches a folder; given by what makes files that it does not name."""
@@ -51,7 +51,7 @@ def effects(shell: Statement) -> Effects:
         arrow = re.search(rf"(<|>>|>)\|? ?{re.escape(path)}", shell.bare)
         needs |= _files(path) if arrow and arrow[1] == "<" else set()
         gives |= set() if arrow and arrow[1] == "<" else _files(path, folders=False)
-    for call in filter(None, map(unwrapped, shell.calls)):
+    for call in shell.plain_calls:
         needs |= _needs(call)
         gives |= _gives(call)
     return Effects(frozenset(needs), frozenset(gives))

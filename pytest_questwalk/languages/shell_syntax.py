@@ -48,8 +48,13 @@ class Statement(Struct):
     complete: bool
 
     @property
+    def plain_calls(self) -> list[list[str]]:
+        """Without `sudo` and the like."""
+        return [call for call in map(unwrapped, self.calls) if call]
+
+    @property
     def programs(self) -> list[str]:
-        return [words[0] for words in map(unwrapped, self.calls) if words]
+        return [call[0] for call in self.plain_calls]
 
     @property
     def words(self) -> list[str]:

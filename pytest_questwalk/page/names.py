@@ -24,6 +24,10 @@ def basename(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
 
 
+def whole_word(word: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
+
+
 def is_file_name(text: str, *, any_suffix: bool = False) -> bool:
     """`any_suffix` is for a place where a file's name is expected."""
     if len(text) > 255 or not PATH.fullmatch(text) or text.lower() in PRODUCTS:

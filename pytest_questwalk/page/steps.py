@@ -110,6 +110,16 @@ class PlannedStep(Struct, kw_only=True):
     echo: bool = False
     """The last expression's value is shown, as in a notebook."""
 
+    @property
+    def is_session(self) -> bool:
+        """Its code is typed at a prompt, or is a notebook's cell, so values are shown unasked."""
+        return self.language == "pycon" or self.echo
+
+    @property
+    def first_of_content(self) -> int:
+        """The line of the first row of `content`, which may leave out a heading comment."""
+        return self.first + self.text.count("\n") - self.content.count("\n")
+
     def locate(self, line: int) -> tuple[str, int]:
         """The file (empty for the page) and the line to edit, for a line that is counted from `first`."""
         if not self.origin or not self.origin.lines:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 from pytest_questwalk.evidence.records import Step
 from pytest_questwalk.languages import shell_syntax
 from pytest_questwalk.languages.base import words
-from pytest_questwalk.languages.shell_syntax import Statement, unwrapped
+from pytest_questwalk.languages.shell_syntax import Statement
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.repair.pairing import Walked, language_of, pair
@@ -125,8 +125,8 @@ def _lost_work(old: Statement, new: Statement, not_found: bool) -> Iterator[str]
     """Each program that ran must still run, on as many operands."""
     if not old.complete:
         return  # its words are whatever an open quote made of them
-    calls = [call for call in map(unwrapped, new.calls) if call]
-    for call in filter(None, map(unwrapped, old.calls)):
+    calls = new.plain_calls
+    for call in old.plain_calls:
         assigns = "".join(call[:2]).partition("=")[0] in new.assigned
         if not assigns and not any(_does_the_work(call, other, not_found) for other in calls):
             yield f"`{' '.join(call)[:60]}` is replaced by something else"

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages import shell_effects
-from pytest_questwalk.languages.base import Language, SignKind, Thing, things
-from pytest_questwalk.languages.shell_syntax import unwrapped
+from pytest_questwalk.languages.base import Effects, Language, SignKind, Thing, things
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.sandbox.machine import Machine
@@ -55,7 +54,7 @@ class Attempt:
 
     @cached_property
     def calls(self) -> list[list[str]]:
-        return [call for call in map(unwrapped, self.command.shell.calls) if call] if self.command.shell else []
+        return self.command.shell.plain_calls if self.command.shell else []
 
     @cached_property
     def programs(self) -> list[str]:
@@ -72,9 +71,13 @@ class Attempt:
         return None if self.command.shell else languages.by_label(self.step.language)
 
     @cached_property
+    def effects(self) -> Effects:
+        return effects_of(self.step, self.command)
+
+    @cached_property
     def scripts(self) -> dict[str, str]:
         """The page's own files that the command names, and their text."""
-        named = (thing.name for thing in effects_of(self.step, self.command).needs if thing.kind == "file")
+        named = (thing.name for thing in self.effects.needs if thing.kind == "file")
         return {name: self.history.sources[name] for name in sorted(named) if name in self.history.sources}
 
     @cached_property
@@ -85,8 +88,8 @@ class Attempt:
     def needs(self) -> frozenset[Thing]:
         """With the files that its scripts name."""
         named = re.findall(r"[\w-]{1,80}+\.\w{1,6}\b", "\n".join(self.scripts.values()))
-        own = (effects_of(self.step, command).needs for command in self.together or [self.command])
-        return things("file", named).union(*own)
+        others = (effects_of(self.step, command).needs for command in self.together if command is not self.command)
+        return things("file", named).union(self.effects.needs, *others)
 
     @cached_property
     def unset_variables(self) -> list[str]:

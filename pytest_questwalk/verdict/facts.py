@@ -40,16 +40,14 @@ class Facts(Surroundings):
         """A module lacks a name, or a library's object a method or an argument, whatever else the example assumes."""
         if not (sign := self.sign("no-member", "bad-call")):
             return False
-        own = set(re.findall(r"\b(?:class|def|function) (\w+)", self.page.code))
+        is_own = self.page.defines
         if re.search(r"\bmodule\b|cannot import name", sign.line):
             return True
         owner = OWNER.search(sign.line)
         if sign.kind == "bad-call":
-            return (
-                "keyword" in sign.line and (owner[2] if owner else sign.line.partition("(")[0].split()[-1]) not in own
-            )
+            return "keyword" in sign.line and not is_own(owner[2] if owner else sign.line.partition("(")[0].split()[-1])
         member = sign.subject.rpartition(".")[2]
-        if f".{member}(" not in self.command.text or member in own or self.project_defines(member):
+        if f".{member}(" not in self.command.text or is_own(member) or self.project_defines(member):
             return False  # it may be a field of the reader's data, or a method of another kind of object
         if owner:
             return owner[1] not in PLAIN_TYPES
@@ -57,7 +55,7 @@ class Facts(Surroundings):
         texts = {name: event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name)))}
         made = r" = (?:new )?(?:\w+\.)*([A-Z]\w*|require)\("
         makers = [re.search(re.escape(name) + made, text) for name, text in texts.items()]
-        return all(maker and maker[1] not in own for maker in makers)
+        return all(maker and not is_own(maker[1]) for maker in makers)
 
     @property
     def is_lesson(self) -> bool:

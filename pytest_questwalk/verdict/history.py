@@ -37,8 +37,6 @@ class Event:
     heading: str = ""
     root_line: int = 0
     """The step where the trouble began, if this one only followed from it."""
-    stays_in: str = ""
-    """It was to change the folder, so the shell is wrongly in this one."""
     hand_work: HandWork | None = None
     calls: Sequence[list[str]] = ()
     outage: bool = False
@@ -79,8 +77,6 @@ class History:
     def add(self, event: Event) -> None:
         event.index = len(self.events)
         self.events.append(event)
-        if event.stays_in and not self.stranded:
-            self.stranded = event
 
     def wrote(self, path: str, source: str) -> None:
         self.sources[basename(path)] = source

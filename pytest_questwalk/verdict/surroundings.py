@@ -8,7 +8,6 @@ from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.sandbox.protocol import ADDED, HOME, normalised
 from pytest_questwalk.verdict.attempt import Attempt
-from pytest_questwalk.verdict.survey import effects_of
 
 PROJECT = f"{ADDED}/project/"
 
@@ -24,8 +23,7 @@ class Surroundings(Attempt):
     def is_write_target(self) -> bool:
         """The missing file is one that the command writes, so what is absent is its folder."""
         name = Thing("file", basename(self.lacks("file")))
-        effects = effects_of(self.step, self.command)
-        return bool(self.command.shell) and name in effects.gives and name not in effects.needs
+        return bool(self.command.shell) and name in self.effects.gives and name not in self.effects.needs
 
     def absolute(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self.folder, re.sub(r"^~(?=/|$)", HOME, path)))

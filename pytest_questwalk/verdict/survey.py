@@ -7,7 +7,7 @@ from functools import cached_property
 from pytest_questwalk import languages
 from pytest_questwalk.languages import shell_effects
 from pytest_questwalk.languages.base import Effects, Language, Thing
-from pytest_questwalk.page.names import NAME
+from pytest_questwalk.page.names import NAME, basename
 from pytest_questwalk.page.plan import builds_on_something
 from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.names import INVENTED
@@ -43,19 +43,15 @@ class Survey:
         return builds_on_something(self.plan)
 
     @cached_property
-    def bound(self) -> dict[Thing, int]:
-        """What any block of the page binds, with the first line of the first that does."""
-        found: dict[Thing, int] = {}
-        for step in reversed(self.plan.steps):
-            for effects in self._effects(step):
-                found |= dict.fromkeys(effects.gives - effects.needs, step.lines[0])
-        return found
+    def bound(self) -> set[Thing]:
+        """What any block of the page binds."""
+        return {thing for step in self.plan.steps for each in self._effects(step) for thing in each.gives - each.needs}
 
     @cached_property
     def makes_what_it_uses(self) -> bool:
         """Most files that its commands work on are its own, as in a lesson and unlike a manual."""
         used: set[Thing] = set()
-        made = {Thing("file", step.path.rpartition("/")[2]) for step in self.plan.steps if step.path}
+        made = {Thing("file", basename(step.path)) for step in self.plan.steps if step.path}
         for effects in (each for step in self.plan.steps if step.action == "run" for each in self._effects(step)):
             used |= {thing for thing in effects.needs - made if FILE_NAME.fullmatch(thing.name)}
             made |= effects.gives - effects.needs
@@ -63,6 +59,14 @@ class Survey:
         invented = sum(bool(INVENTED.fullmatch(thing.name)) for thing in foreign)
         own = sum(thing.kind == "file" and "*" not in thing.name for thing in made)
         return len(foreign) <= max(FORGOTTEN_FILES, own) and invented <= FORGOTTEN_FILES
+
+    def defines(self, name: str) -> bool:
+        """Whether its code has a class or a function of this name."""
+        return name in self._defined
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        return set(re.findall(r"\b(?:class|def|function) (\w+)", self.code))
 
     def listed_before(self, line: int) -> set[str]:
         """The names in the folder listings that the page has shown, which the reader is thus known to have."""

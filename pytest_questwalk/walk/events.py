@@ -5,7 +5,6 @@ from functools import partial
 
 from pytest_questwalk.languages.base import Effects, Language, things
 from pytest_questwalk.languages.shell_effects import ANY_FILE, REPOSITORY
-from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page.names import basename, names_in
 from pytest_questwalk.page.steps import HandWork, PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.history import Event, Result
@@ -18,12 +17,12 @@ MOVES = frozenset({"cd", "pushd", "popd"})
 
 def note_command(
     walk: PageWalk, step: PlannedStep, command: PlannedCommand, folder: str, result: Result, ruling: Ruling
-) -> Event:
+) -> None:
     history, shell = walk.history, command.shell
     event = Event(walk.page, step.lines[0], folder, command.text, partial(effects_of, step, command), result)
     event.heading, event.root_line = step.heading, ruling.after or 0
     if shell:
-        event.calls = [call for call in map(unwrapped, shell.calls) if call]
+        event.calls = shell.plain_calls
     if result == "done":
         for path in shell.redirected if shell and ">" in shell.bare else ():
             history.wrote(path, command.text)
@@ -33,10 +32,9 @@ def note_command(
         history.meets_readers_files |= ruling.rule in ("readers-file", "readers-listing")
         event.lacked, event.outage = basename(ruling.needs), ruling.outage
         event.effects = _would_have_given(walk, event, ruling)
-        if event.is_absent and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:
-            event.stays_in = folder if result == "undone" else ""
+        if result == "undone" and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:
+            history.stranded = history.stranded or event
     history.add(event)
-    return event
 
 
 def note_file(walk: PageWalk, step: PlannedStep, path: str, result: Result) -> None:

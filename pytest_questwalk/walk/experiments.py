@@ -7,6 +7,7 @@ from msgspec import structs
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.languages.base import Language
+from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import SandboxError
@@ -21,7 +22,7 @@ SECONDS = 10
 def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead: tuple[str, str]) -> bool:
     """The name is corrected in the command, or else in the scripts that it runs. All is then put back."""
     wrong, right = instead
-    word = re.compile(rf"(?<![\w-]){re.escape(wrong)}(?![\w-])")
+    word = whole_word(wrong)
     command = placeholders.with_text(facts.command, word.sub(lambda _: right, facts.command.text))
     scripts = {} if command.text != facts.command.text else _scripts_with(walk, facts, word)
     if command.text == facts.command.text and not scripts:
@@ -88,14 +89,13 @@ def _in_a_fresh_interpreter(walk: PageWalk, facts: Facts, language: Language, be
     rows = "\n".join([*sorted(imports), *before, ""]).lstrip("\n")
     line = facts.command.line - rows.count("\n")
     command = structs.replace(facts.command, text=rows + facts.command.text, line=max(1, line))
-    is_session = facts.step.language == "pycon"
-    step = structs.replace(facts.step, seconds=SECONDS, language=language.name, echo=facts.step.echo or is_session)
+    step = structs.replace(facts.step, seconds=SECONDS, language=language.name, echo=facts.step.is_session)
     outcome = terminal.enter(walk, step, command, list(step.answers), alone=True)
     walk.seconds_for_experiments -= outcome.seconds
     return outcome
 
 
 def _scripts_with(walk: PageWalk, facts: Facts, word: re.Pattern[str]) -> dict[str, str]:
-    paths = [path for path in facts.files if path.rpartition("/")[2] in facts.scripts]
+    paths = [path for path in facts.files if basename(path) in facts.scripts]
     texts = {path: (walk.machine.read(path) or b"").decode(errors="replace") for path in paths}
     return {path: text for path, text in texts.items() if word.search(text)}

@@ -1,12 +1,11 @@
 """A ruling with its place on the page, and the record of a step that is made from it."""
 
 import hashlib
-import re
 from typing import NamedTuple
 
 from pytest_questwalk import languages
 from pytest_questwalk.evidence.records import Command, StaleOutput, Step
-from pytest_questwalk.page.names import basename
+from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.walk import events
@@ -31,8 +30,7 @@ def place_of(walk: PageWalk, step: PlannedStep, command: PlannedCommand, ruling:
             return Finding(frame.line, ruling)
         if listing := walk.listings.get(basename(frame.file)):
             events.note_file(walk, step, frame.file, "misprinted")  # so that another run of it is no second finding
-            first = listing.first + listing.text.count("\n") - listing.content.count("\n")
-            return Finding(first + min(frame.line - 1, listing.content.count("\n")), ruling, listing)
+            return Finding(listing.first_of_content + min(frame.line - 1, listing.content.count("\n")), ruling, listing)
     return Finding(command.line, ruling)
 
 
@@ -77,5 +75,5 @@ def stamp(planned: PlannedStep, found: Finding, commands: list[Command]) -> Step
 
 
 def _row_with(word: str, text: str) -> int | None:
-    found = re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text)
+    found = whole_word(word).search(text)
     return text.count("\n", 0, found.start()) if found else None

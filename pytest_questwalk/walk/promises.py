@@ -32,7 +32,7 @@ def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) ->
     style = compare.style_for(programs, _code_behind(walk, step, ran), promise)
     speakers = [outcome for _, outcome in ran if outcome.output.strip()]
     # Under a listing, the value of its last line is shown in case the page comes from a notebook.
-    is_typed = bool(ran[0][0].shell) or step.language == "pycon" or step.echo
+    is_typed = bool(ran[0][0].shell) or step.is_session
     is_all = is_typed and len(speakers) == 1 and not (speakers[0].dialogue or speakers[0].answered)
     return compare.difference(promise, real, style, is_all=is_all) if style else None
 

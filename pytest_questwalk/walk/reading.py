@@ -64,9 +64,8 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
         return
     language = (step.path and languages.by_file(step.path)) or languages.by_label(step.language)
     if step.action in ("save", "check"):
-        first = step.first + step.text.count("\n") - step.content.count("\n")
         if language:
-            yield language, first, Source(step.content, step.whole, step.path or "", step.language)
+            yield language, step.first_of_content, Source(step.content, step.whole, step.path or "", step.language)
     elif not step.commands:
         if language:
             yield language, step.first, Source(step.text, step.whole, "", step.language)
@@ -75,7 +74,7 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
     else:
         for command in step.commands:
             own = languages.by_label("bash" if command.shell else step.language)
-            is_typed = bool(command.shell) or step.language == "pycon" or step.echo
+            is_typed = bool(command.shell) or step.is_session
             if own and not command.skip and not _is_banner(step, command):
                 # What looks like the output may be the rest of the command, after a lost backslash.
                 rest = command.promise.text if command.shell and command.promise else ""

@@ -116,7 +116,7 @@ def needs_a_person(command: PlannedCommand, shell: Statement) -> None:
 def endless(command: PlannedCommand, shell: Statement) -> None:
     """It runs until Ctrl-C."""
     loops = shell.bare.startswith(("while true", "while :")) and not re.search(r"\b(?:break|exit|return)\b", shell.bare)
-    follows = (len(shell.calls) == 1 and shell.calls[0][0] == "yes") or any(map(_follows, map(unwrapped, shell.calls)))
+    follows = (len(shell.calls) == 1 and shell.calls[0][0] == "yes") or any(map(_follows, shell.plain_calls))
     command.endless |= bool(follows or loops) and not shell.bare.endswith("&")
 
 

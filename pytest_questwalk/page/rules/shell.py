@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page import remarks
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
@@ -90,7 +89,7 @@ def _fill_editors(block: Block) -> None:
     """`nano f` and then `cat f` with its output: that output is what was typed."""
     found = block.commands
     for editor, reader in pairwise(found):
-        calls = [*map(unwrapped, reader.shell.calls)] if editor.rule == "editor" and reader.shell else []
+        calls = reader.shell.plain_calls if editor.rule == "editor" and reader.shell else []
         if calls != [["cat", editor.needs]]:
             continue
         shown = reader.promise.text + "\n" if reader.promise else None

@@ -18,25 +18,25 @@ REMOVED_FROM_PYTHON = words(
 @rule(python("result = client.fetch(thing)"))
 def fragment(facts: Facts) -> Hypothesis | None:
     """An example lacks a name that no earlier one binds, or elides a part, and is not given as a whole program."""
-    definition = rf"\b(?:class|def|function) {re.escape(facts.lacks('name'))}\b\W"
-    is_whole = facts.step.whole and not (facts.lacks("name") and re.search(definition, facts.page.code))
-    if not facts.language or is_whole or facts.step.must_run:
+    if not facts.language or facts.step.must_run:
         return None
-    if name := facts.lacks("name"):
+    name = facts.lacks("name")
+    if facts.step.whole and not (name and facts.page.defines(name)):
+        return None
+    if name:
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing before it binds {name}", needs=name)
     unbound = [need.name for need in sorted(facts.needs) if need.kind == "name" and need not in facts.page.bound]
     if unbound and not facts.history.binder(Thing("name", unbound[0])) and not facts.sign("no-member", "no-module"):
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing on the page binds {unbound[0]}", needs=unbound[0])
     if not facts.missing and not facts.blames_a_library and any(e.result == "assumed" for e in facts.ancestors):
         return Hypothesis(Claim.ASIDE, f"a fragment that assumes some set-up: {facts.complaint}")
-    is_typed = facts.step.language == "pycon" or facts.step.echo
     elides = facts.language.is_sketch(facts.command.text) or re.search(r"""\((['"])\.\.\.\1""", facts.command.text)
     is_sketch = elides and not facts.sign("no-member", "no-module")
     if (
         facts.sign("stand-in")
         or "relative import" in facts.complaint
         or is_sketch
-        or (facts.sign("syntax") and not is_typed)
+        or (facts.sign("syntax") and not facts.step.is_session)
     ):
         return Hypothesis(Claim.ASIDE, f"a fragment: {facts.complaint}")
     return None

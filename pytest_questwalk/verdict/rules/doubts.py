@@ -90,8 +90,7 @@ def prints_nothing(facts: Facts) -> Hypothesis | None:
     """The page shows output under an assignment, a listing, or a manual's loop over data, that prints none."""
     assigns = re.match(r"(?:(?:const|let|var) )?\w+ = ", facts.command.text)
     is_an_empty_loop = facts.command.text.startswith("for ") and not facts.is_lesson
-    is_typed = facts.step.language == "pycon" or facts.step.echo
-    is_silent = not facts.calls if facts.command.shell else assigns or not is_typed or is_an_empty_loop
+    is_silent = not facts.calls if facts.command.shell else assigns or not facts.step.is_session or is_an_empty_loop
     return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
 
 

@@ -141,8 +141,7 @@ def mistyped_name(facts: Facts) -> Hypothesis | None:
         return None
     recent = [event for event in facts.history.events[-40:] if event.heading == facts.step.heading or facts.is_lesson]
     bound = {thing.name for event in recent for thing in event.effects.gives if thing.kind == "name"}
-    own = facts.language.effects(facts.command.text)
-    new = sorted(thing.name for thing in own.gives - own.needs if thing.kind == "name")
+    new = sorted(thing.name for thing in facts.effects.gives - facts.effects.needs if thing.kind == "name")
     bound.update(new)
     plain = name.replace("_", "").lower()
     right = next((each for each in sorted(bound) if each.replace("_", "").lower() == plain != each.lower()), None)
