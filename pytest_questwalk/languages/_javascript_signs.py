@@ -14,7 +14,7 @@ SIGNS = (
     ),
     Sign("no-module", r"No such built-in module: (\S+)", "Error: No such built-in module: node:fss", "node:fss"),
     Sign(
-        "no-module",
+        "stand-in",
         r"ERR_UNSUPPORTED_ESM_URL_SCHEME|ERR_PACKAGE_IMPORT_NOT_DEFINED",
         "Error [ERR_UNSUPPORTED_ESM_URL_SCHEME]: Only URLs with a scheme in: file, data, and node are supported",
     ),

@@ -17,8 +17,7 @@ def effects(tree: ast.Module) -> Effects:
     outside, module = _Outside(), _Scope()
     for statement in tree.body:
         module.take([statement], outside)
-        if changed := _changed_by(statement):
-            outside.changed.add(changed)
+        outside.changed.update(_changed_by(statement))
     needed = (module.unbound | (module.deferred - module.bound - outside.declared)) - ALWAYS_THERE
     given = module.bound | outside.declared | (outside.changed & needed)
     return Effects(things("name", needed) | outside.needs, things("name", given) | outside.gives)
@@ -129,12 +128,12 @@ def _bound_by(node: ast.AST) -> list[str]:
     return []
 
 
-def _changed_by(statement: ast.stmt) -> str:
-    """A method that is called for no value is called for its effect."""
+def _changed_by(statement: ast.stmt) -> list[str]:
+    """A method that is called for no value is called for its effect, on its object or its first argument."""
     match statement:
         case ast.Expr(value=ast.Await(value=ast.Call() as call) | (ast.Call() as call)) if _is_method(call):
-            return _root(call)
-    return ""
+            return [_root(call), *(each.id for each in call.args[:1] if isinstance(each, ast.Name))]
+    return []
 
 
 def _is_method(node: ast.expr) -> bool:

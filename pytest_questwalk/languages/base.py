@@ -181,6 +181,10 @@ class Language:
     """A pattern for a line that only this language has."""
     frame: ClassVar[str] = ""
     """A pattern for a place in an error. Each of its alternatives has two groups: the file and the line."""
+    asks_the_machine: ClassVar[str] = ""
+    """A pattern for code whose answer describes the machine, or the interpreter's own workings."""
+    asks_about_files: ClassVar[str] = ""
+    """A pattern for code that looks at what files there are."""
     rules: ClassVar[tuple[ReadingRule, ...]] = ()
 
     def recognises(self, code: str) -> bool:

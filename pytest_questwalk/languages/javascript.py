@@ -31,6 +31,10 @@ class JavaScript(LiveLanguage):
         r"(?:^|[ (])(?:file://)?(<page>|/[^\s:()?]{1,300}\.[cm]?[jt]s)(?:\?\d{1,9})?"
         r":(\d{1,9})(?::\d{1,9}\)?(?: \{)?)?\r?$"
     )
+    asks_the_machine = (
+        r"\b(?:os|navigator|performance|Intl|globalThis|window)\b|\bprocess\.(?!std|argv|exit)|\.toLocale|\.stack\b"
+    )
+    asks_about_files = r"\b(?:readdir|exists|l?stat|access|glob)(?:Sync)?\("
     typed: ClassVar[bool] = False
     rules = (
         ReadingRule(

@@ -27,6 +27,13 @@ class Python(LiveLanguage):
         r"|^print\(.{0,300}\)$"
     )
     frame = r'^[ |]{0,40}File "([^"\n]{1,500})", line (\d{1,9})|^(\S{1,500}\.py):(\d{1,9}): '
+    asks_the_machine = (
+        r"\b(?:dis|gc|getpass|importlib|inspect|locale|platform|pwd|resource|site|socket|sysconfig|tempfile)\.\w"
+        r"|\bsys\.(?!std|argv|exit)|\bos\.(?:get|u?name|cpu_count|stat)|\.(?:getsize|get[acm]time|stat|home|cwd)\("
+        r"|\.__(?:dict|file|path|doc|code|annotations|sizeof)__|\b(?:dir|globals|locals|vars)[(,]|\bLOCALE\b"
+        r"|\A(?!(?s:.*)\b(?:def|class) )(?s:.*)\bhelp\("
+    )
+    asks_about_files = r"\b(?:i?glob|rglob|listdir|iterdir|scandir|walk|exists|is_?(?:file|dir))\("
     rules = (
         ReadingRule(
             "python-syntax", "Python that cannot be parsed, and is no fragment.", "for n in range(3)\n    print(n)"

@@ -21,7 +21,7 @@ class Phrase:
         return self._pattern.search(text[-MAX_SENTENCE:].replace("’", "'"))
 
     def anywhere_in(self, text: str) -> bool:
-        return bool(self._pattern.search(text))
+        return bool(self._pattern.search(text.replace("’", "'")))
 
 
 def sentences(text: str) -> list[str]:

@@ -11,7 +11,7 @@ PROMPT = pattern(
     (?:(?P<place>
         [\w.-]{1,60}+@[\w.-]{1,60}+(?:[: ][^$#%]{0,100}+)?                      # me@box:~/My Docs
       | (?:[\w.-]{1,60}+:)?[~/][^\s$#%]{0,100}+(?:\ \([^()]{1,60}+\))?\ ?       # box:~/app (main)
-      | [a-zA-Z][\w.-]{0,60}+(?:\ \([^()]{1,60}+\)\ ?|:[\w.~-]{1,60}+\ \w++)?   # bash-5.2
+      | [a-zA-Z][\w.-]{0,60}+(?:\ \([^()]{1,60}+\)\ ?|:[\w.~-]{1,60}+\ \w++|\ (?=%\ [a-z]))?   # bash-5.2
     )?(?P<sign>[$%❯]|(?<!\S\ )\#)
     |(?P<arrow>➜)(?:\ \ \S++(?:\ git:\(\S++(?:\ ✗)?)?)?                         # ➜  app git:(main) ✗
     |(?P<angle>[>λ»])
@@ -38,7 +38,8 @@ class Prompt(NamedTuple):
         rest, place = line[found.end() :], found["place"] or ""
         if "@" in place and ":" in place:
             return rest
-        if _sign(found) != self.sign or (place and not (self.has_place and rest)):
+        has_moved = self.sign == "%" and PROGRAM.match(rest)  # zsh shows the folder
+        if _sign(found) != self.sign or (place and not ((self.has_place or has_moved) and rest)):
             return None
         return rest if self.sign != "#" or place or PROGRAM.match(rest) else None
 

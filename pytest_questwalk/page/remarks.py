@@ -8,7 +8,7 @@ from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 
 ARROW = pattern(r" ?(?:=>|-{1,2}>|→|⇒)\s*+|> ?")
-SAYS = pattern(r"\s*+(?:prints?|logs|outputs?|returns|result)(?::\s*+|\s++|$)", re.IGNORECASE)
+SAYS = pattern(r"\s*+(?:prints?|logs|outputs?|returns|result)(?: ?:\s*+|\s++(?:is:? )?|$)", re.IGNORECASE)
 LITERAL = pattern(
     r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""
     r"|\[(?!!).*\]|\{.*\}|\([\d'\"].*,.*\)"
@@ -16,6 +16,7 @@ LITERAL = pattern(
 TYPE = pattern(r"(?:^|[:\[,|<] ?)(?:string|number|boolean|unknown|never|any|void)\b|^\[(?:Function|object|class)\b")
 NO_VALUE = frozenset({"None", "undefined", "nil"})
 PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
+PRINTS_TEXT = pattern(r"""[\w.]++\((["'])\D[^"']*+\1\);?""")
 ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
 MAX_LINE = 500
 
@@ -80,6 +81,8 @@ def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | N
     if not lead and (not literal or (in_shell and not prints) or ASSIGNS.match(statement)):
         return None
     if not prints and (text in NO_VALUE or statement.endswith((":", "{")) or (in_shell and ASSIGNS.match(statement))):
+        return None
+    if not lead and text.isdigit() and PRINTS_TEXT.fullmatch(statement):  # it numbers the lines in their order
         return None
     if TYPE.search(text) and not prints:
         return None

@@ -33,7 +33,7 @@ SHAPES = (
 REMARK = pattern(r"# |// (?!=>)")
 CHAINED_CALL = pattern(r" ++\.\w++\(")
 ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|await|async) )[a-z]++ [a-z]++ [a-z]")
-LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$")
+LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$|<?(?i:ctrl)[+-]\w>?$|\^[CD]$")
 GOES_ON = pattern(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
 
 
@@ -57,7 +57,7 @@ def _prompts_outside_strings(lines: list[str], entry: re.Pattern[str]) -> bool:
 
 
 def entries(lines: list[str], first_line: int, shape: Shape) -> list[PlannedCommand]:
-    prompt = re.compile(rf"[ \t]*+(?:(?P<entry>{shape.entry})|{shape.more})(?: |$)")
+    prompt = re.compile(rf"[ \t]*+(?:(?P<entry>{shape.entry})|{shape.more})(?: |$|(?<=>>>)(?=\w))")
     found: list[tuple[int, list[str], list[str]]] = []
     for line_number, line in enumerate(lines, first_line):
         mark = prompt.match(line)
@@ -120,6 +120,8 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
         command.rule, command.skip = "skipped-by-author", "the author marks it with +SKIP"
     elif LEAVES.match(command.text):
         command.rule, command.skip = "leaves-the-prompt", "it leaves the prompt"
+    elif re.search(r"\S {4,}+(?:>>>|\.\.\.) ", typed[0]):
+        command.rule, command.skip = "side-by-side", "it shows two sessions side by side"
     elif shape.entry.startswith("In") and (command.text[0] in "%!" or command.text.endswith("?")):
         command.rule, command.skip = "magic", "only IPython knows it"
     while shown and (not shown[-1].strip() or REMARK.match(shown[-1]) or shown[-1] == "undefined"):

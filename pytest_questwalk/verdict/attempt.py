@@ -1,20 +1,24 @@
 """One command as it was typed, what the page says about it, and what came of it."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages import shell_effects
 from pytest_questwalk.languages.base import Effects, Language, SignKind, Thing, things
-from pytest_questwalk.page.names import basename
+from pytest_questwalk.page.names import basename, whole_word
+from pytest_questwalk.page.phrases import sentences
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.outcome import Outcome
+from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.settings import Settings
-from pytest_questwalk.verdict import compare, signs
+from pytest_questwalk.verdict import compare, signs, wording
 from pytest_questwalk.verdict.history import History
 from pytest_questwalk.verdict.signs import Sign
 from pytest_questwalk.verdict.survey import Survey, effects_of
@@ -49,6 +53,8 @@ class Attempt:
     """How the output differs from the promise, where the command itself worked."""
     together: Sequence[PlannedCommand] = ()
     """All the commands that the promise is for."""
+    code_behind: str = ""
+    """Of wrong output: the commands, the scripts that they run, and the code that made the values which they use."""
 
     # What was typed
 
@@ -81,6 +87,12 @@ class Attempt:
         return {name: self.history.sources[name] for name in sorted(named) if name in self.history.sources}
 
     @cached_property
+    def languages(self) -> set[Language]:
+        """Those of its own code, of its scripts, and of the interpreters that it calls."""
+        found = (self.language, *map(languages.by_file, self.scripts), *map(languages.by_interpreter, self.programs))
+        return set(filter(None, found))
+
+    @cached_property
     def source(self) -> str:
         return "\n".join([self.command.text, *self.scripts.values()])
 
@@ -106,6 +118,15 @@ class Attempt:
         on_its_line = (each.promise for each in self.step.commands if each.line == self.command.line)
         return next(filter(None, on_its_line), self.step.promise)
 
+    @property
+    def shown(self) -> str:
+        return self.promise.text if self.promise else ""
+
+    @property
+    def is_directed(self) -> bool:
+        """The author has said how to compare the output."""
+        return bool(self.promise and self.promise.mode)
+
     @cached_property
     def example_program(self) -> str:
         """The command's program, if it is named after a function in the page's own code."""
@@ -124,6 +145,18 @@ class Attempt:
         """The text just above the block."""
         return self.page.lines(self.step.lines[0] - LINES_ABOVE, self.step.lines[0] - 1)
 
+    @cached_property
+    def told(self) -> list[str]:
+        """All that the page says of the block: its heading, its comments, and the paragraphs on either side."""
+        first, last = self.step.lines
+        comments = re.findall(r"(?m)(?:^|\s)(?:#|//) ?(.*)", self.step.text)
+        return [self.step.heading, self.page.paragraph(first, -1), *comments, self.page.paragraph(last, 1)]
+
+    @property
+    def speaks_of_going_wrong(self) -> bool:
+        told = (sentence for text in self.told for sentence in sentences(text))
+        return any(wording.GOES_WRONG.found_in(each) and not wording.MEANS_TO_WORK.found_in(each) for each in told)
+
     @property
     def uses_history(self) -> bool:
         """A shortcut such as `!!` or `^old^new`, outside quotes and so on purpose."""
@@ -136,7 +169,7 @@ class Attempt:
 
     @property
     def speaks_of_a_bug(self) -> bool:
-        return bool(re.search(r"(?i)\b(?:bug(?:gy|s)?|mistakes?|incorrect(?:ly)?|faulty|broken)\b", self.lead))
+        return wording.HAS_A_BUG.anywhere_in(self.lead)
 
     # What came of it
 
@@ -146,7 +179,7 @@ class Attempt:
 
     @cached_property
     def signs(self) -> list[Sign]:
-        return [] if self.mismatch else signs.read(self.said) or self._silent_signs()
+        return [] if self.mismatch else signs.read(self.said) or self._silent_signs() or self._absent_operands()
 
     @cached_property
     def failed(self) -> bool:
@@ -197,7 +230,7 @@ class Attempt:
     @cached_property
     def shows_its_error(self) -> bool:
         """The output that the page shows for the command holds this very error."""
-        shown = self.promise.text if self.promise else ""
+        shown = self.shown
         if not shown or (self.missing and basename(self.missing.name) not in shown):
             return False
         kinds = {sign.kind for sign in self.signs} - {"crash", "http-error"}
@@ -213,6 +246,21 @@ class Attempt:
             or self.history.binder(Thing("variable", name))
             for name in self.programs
         )
+
+    def _absent_operands(self) -> list[Sign]:
+        """Whatever its words, a program that quotes a path which is not there complains of that."""
+        if not self.command.shell or not self.outcome.exit_code:
+            return []
+        line = signs.complaint(self.said)
+        is_of_files = re.search(r"(?i)file|director|folder|path|exist", line)
+        named = [word for call in self.calls for word in call[1:] if len(word) > 2 and whole_word(word).search(line)]
+        named += re.findall(r"(?<!\S)/[\w./-]+", line)
+        paths = (word for word in named if re.fullmatch(r"[\w./~][\w./ -]*", word) and (is_of_files or "/" in word))
+        absent = (path for path in paths if self.machine.exec(["test", "-e", self.absolute(path)])[0])
+        return [Sign("no-file", path, line) for path in islice(absent, 1)]
+
+    def absolute(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self.folder, re.sub(r"^~(?=/|$)", HOME, path)))
 
     def _silent_signs(self) -> list[Sign]:
         """A complaint that was redirected still shows in the status."""

@@ -79,6 +79,7 @@ COMMON_SIGNS = (
         "ls: unrecognized option '--colour-me'",
         "--colour-me",
     ),
+    Sign("bad-option", r"^fatal: unrecognized argument: (-\S+)", "fatal: unrecognized argument: --al", "--al"),
     Sign(
         "bad-option",
         r"^[\w./-]+: .{0,80}(?:missing (?:file )?operand|missing destination|requires an argument|requires a value"

@@ -13,14 +13,17 @@ from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.verdict.plain_output import Style, plain
+lazy from pytest_questwalk.verdict import values
 
-GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\bx{3,}\b")
+GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
 ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\$ ?$")  # a remark, or the prompt after output with no line end
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
     r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
 )
+FRAMES = re.compile(r"(?m)^\s*Traceback \(most recent call last\):?\s*$(?:\n(?:[ \t].*|File .*|\.\.\.)?$)*|^ +at \S.*")
+OUT_OF_TURN = re.compile(r"\b(?:set(?:Timeout|Interval|Immediate)|then|await|async|Promise|nextTick|yield|Thread)\b")
 NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
 DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 LISTED_NAME = re.compile(r"\.?\w[\w.+-]*")
@@ -29,18 +32,19 @@ TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows
 
 # What these print describes the machine or the moment, not the page's work.
 MACHINE_PROGRAMS = words(
-    "cal date df du env file free groups help history hostname id ifconfig ip jobs lsb_release lscpu lsof man mktemp "
-    "mount netstat nproc pgrep ping printenv ps service shuf ss stat systemctl time top tty type ulimit uname uptime w "
-    "whereis which who whoami"
+    "bg cal date df du env fg file free groups help history hostname id ifconfig ip jobs lsb_release lscpu lsof man "
+    "mktemp mount netstat nproc pgrep ping printenv ps service set shuf ss stat systemctl time top tty type ulimit "
+    "uname uptime w whereis which who whoami"
 )
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
 INTERPRETERS = words("bash node npx python python3 ruby sh")
 SOMEONES_MACHINE = words("Applications Library Movies Music Pictures Public Videos System Users Volumes etc sbin usr")
 UNFORESEEABLE = re.compile(
     r"\brandom[.(]|(?:import|from) random|\$RANDOM|/dev/u?random|\brand\w{0,5}\(|\bshuf\b|sort -\w*R|--debug|keygen"
-    r"|uuid[\d.g]|secrets\.|--version|__version__|\.version|^\w+ (?:-v|version)$|\bfaker?\b"
+    r"|uuid[\d.g]|secrets\.|--version|__version__|\.version|_version\(\)|\bfaker?\b"
+    r"|^\w+ (?:-v$|version\b)|^(?:python3?|node|irb|sqlite3)$"
     r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
-    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)/"
+    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)\b"
     r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)|\b(?:tput|stty)\b"
     r"|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,
@@ -68,7 +72,9 @@ def style_for(programs: Sequence[str], source: str, promise: Promise) -> Style |
         return None
     chatty = last in CHATTY_PROGRAMS or "git" in programs
     any_number = (chatty and "rev-list" not in source and last != "curl") or bool(CLOCKED.search(source))
-    return Style(chatty, any_number, last in ("ls", "tree", "find"), last == "sqlite3", value=promise.in_comment)
+    any_order = promise.in_comment and bool(OUT_OF_TURN.search(source))
+    listing, table = last in ("ls", "tree", "find"), last == "sqlite3"
+    return Style(chatty, any_number, listing, table, value=promise.in_comment, any_order=any_order)
 
 
 def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True) -> Difference | None:
@@ -119,7 +125,7 @@ def _by_directive(promise: Promise, real: str) -> str:
 def _literal_difference(promised: str, real: str) -> str:
     """Letter case and dates are let pass among other differences, but not where nothing else differs."""
     wanted, got = promised.split(), real.split()
-    if wanted != got and promised.lower().split() == real.lower().split():
+    if wanted != got and promised.lower().split() == real.lower().split() and not real.startswith("<"):
         return "letter case"
     has_no_time = not re.search(r"\d:\d\d", promised)
     is_the_date = wanted != got and DATE.sub("", promised).split() == DATE.sub("", real).split()
@@ -134,7 +140,10 @@ def _resembles(promised: str, real: str) -> bool:
 def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
     if style.usage:
         return [option for option in LONG_OPTION.findall(promised) if option not in real]
-    wanted = [line for line in promised.split("\n") if line.strip()][:MAX_LINES]
+    if values.is_same(promised, real, loosely=style.value):
+        return []
+    shown = FRAMES.sub(lambda frames: "\n" * frames[0].count("\n"), promised)  # they name the author's files
+    wanted = [line for line in shown.split("\n") if line.strip()][:MAX_LINES]
     if style.table:  # each client draws its own rules, and may or may not show the columns' names
         cells = [" ".join(TABLE_RULES.sub(" ", line).split()) for line in wanted]
         drawn = next((row for row, line in enumerate(cells[1:3], 1) if not line), 0)
@@ -143,14 +152,14 @@ def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
         real = re.sub(r"(?<=[\[{,])\n +|\n *(?=[\]}])", " ", real)
     if style.chatty:  # its advice stands in brackets
         wanted = [re.sub(r"\([^()]*\)", "", line) for line in wanted]
-    real_lines = [line for each in real.split("\n")[: 20 * MAX_LINES] if (line := plain(each, style))]
+    real_lines = [(text, line) for line in real.split("\n")[: 20 * MAX_LINES] if (text := plain(line, style))]
     if style.listing:
         return _unlisted(wanted, real)
     if _is_rewrapped(wanted, real, style):
         return []
     unmet, position = [], 0
     for line in wanted:
-        found = _find(line, real_lines, 0 if style.chatty or style.value else position, style)
+        found = _find(line, real_lines, 0 if style.chatty or style.any_order else position, style)
         if found is not None:
             position = found
         elif not LEFT_OUT.match(line) and not (style.chatty and line.lstrip().startswith("hint:")):
@@ -176,10 +185,10 @@ def _plain_words(text: str, style: Style) -> list[str]:
 def _extra_lines(promised: str, real: str, style: Style) -> list[str]:
     wanted = [line for line in promised.split("\n") if line.strip()]
     got = [line for line in real.split("\n") if line.strip() and not NOISE.search(line[:200])]
-    elides = any(GAP.search(line.lower()) or LEFT_OUT.match(line) for line in wanted)
+    elides = FRAMES.search(promised) or any(GAP.search(line.lower()) or LEFT_OUT.match(line) for line in wanted)
     if elides or not wanted or not 0 < len(got) - len(wanted) <= MAX_EXTRA_LINES or NOISE.search(real[:2000]):
         return []
-    if _is_rewrapped(wanted, real, style):
+    if _is_rewrapped(wanted, real, style) or values.is_same(promised, real, loosely=False):
         return []
     left = Counter(plain(ASIDE.sub("", line), style) for line in wanted)
     extra = []
@@ -207,8 +216,8 @@ def _unlisted(wanted: list[str], real: str) -> list[str]:
     return unlisted
 
 
-def _find(line: str, real_lines: list[str], start: int, style: Style) -> int | None:
-    """The index after the real line that answers this promised one."""
+def _find(line: str, real_lines: list[tuple[str, str]], start: int, style: Style) -> int | None:
+    """The index after the real line that answers this promised one. Each is given plain, and as it was printed."""
     for variant in dict.fromkeys((line, ASIDE.sub("", line))):
         pieces = [plain(piece, style) for piece in GAP.split(variant.lower())]
         if not any(pieces):
@@ -216,14 +225,26 @@ def _find(line: str, real_lines: list[str], start: int, style: Style) -> int | N
         whole = " ".join(pieces)
         pieces = ["", *pieces, ""] if style.chatty else pieces
         for index in range(start, len(real_lines)):
-            real = real_lines[index]
+            real, printed = real_lines[index]
             is_ours = OWN_NAMES.search(real) and _fits([*map(str.strip, OWN_NAMES.split(real))], whole)
             has_remark = style.value and re.match(rf"{re.escape(real)} [,(;:—–-]? ?[a-z]", whole)
             label = r"[:=] $" if whole[:1].isalpha() and whole not in ("true", "false", "none") else r"[a-z:=] $"
             is_labelled = style.value and real.endswith(f" {whole}") and re.search(label, real[: -len(whole)])
             if _fits(pieces, real) or is_ours or has_remark or is_labelled:
                 return index + 1
+            if index - start < MAX_EXTRA_LINES and _is_same_value(variant, printed, style):
+                return index + 1
     return None
+
+
+def _is_same_value(shown: str, printed: str, style: Style) -> bool:
+    """In a comment, an author may also leave out the brackets, or put commas between what is printed side by side."""
+    if values.is_same(shown, printed, loosely=style.value):
+        return True
+    if not style.value or "," not in shown:
+        return False
+    has_no_commas = plain(shown.replace(",", " "), style) == plain(printed, style)
+    return has_no_commas or values.is_same(f"[{shown}]", printed, loosely=True)
 
 
 def _fits(pieces: list[str], text: str) -> bool:

@@ -7,6 +7,7 @@ from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.languages.misspelling import near_miss
 from pytest_questwalk.languages.shell_effects import INSTALLED_FILES
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict.history import Event
 from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.surroundings import Surroundings
@@ -74,10 +75,13 @@ class Facts(Surroundings):
         if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses or self.history.meets_readers_files:
             return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
         # What an example in another language writes along the way makes no world for the examples of other sections.
+        # Nor does a far section of a long page, while the learner is still at home.
+        since = 0 if self.folder != HOME or self.is_lesson else self.step.lines[0] - NEAR_LINES
         return any(
             self._makes_files(event)
             for event in self.history.events
-            if event.calls or not event.text or event.heading == self.step.heading or not self.language
+            if event.heading == self.step.heading
+            or ((event.calls or not event.text or not self.language) and event.line >= since)
         )
 
     @staticmethod
@@ -98,9 +102,16 @@ class Facts(Surroundings):
         return language.import_of(name.name, sorted(self.machine.backend.project))
 
     @cached_property
+    def made_neighbours(self) -> list[str]:
+        """Without what was supplied, and what the shell opened for this very command to write."""
+        written = set(map(basename, self.command.shell.redirected)) if self.command.shell else set()
+        opened = {name for name in written if not self.history.binder(Thing("file", name))}
+        return [name for name in self.neighbours if name not in opened and not self.history.was_supplied(name)]
+
+    @cached_property
     def near_file(self) -> str | None:
         """A neighbour that the page made, and whose name is a slip away from the absent one."""
-        made = (name for name in self.neighbours if not self.history.was_supplied(name))
+        made = self.made_neighbours
         name = basename(self.absent_part)
         return None if INVENTED.fullmatch(name) and not self.builds_its_world else near_miss(name, made)
 

@@ -8,4 +8,7 @@ INVENTED = re.compile(
     r"|foo|bar|baz|qux|example|sample|logfile|pattern|name)s?(?:[-_]?name)?[-_]?[\dab]?(?:\.\w+){0,3}",
     re.IGNORECASE,
 )
+INVENTED_MEMBER = re.compile(
+    r"(?:foo|bar|baz|qux|whatever|something|anything|(?:some|my|your)_?\w+|(?:name|identifier|export|member)\d)", re.I
+)
 READERS_OWN = re.compile(r"(?:my|your)[-_]?\w+", re.IGNORECASE)

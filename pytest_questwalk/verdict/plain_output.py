@@ -26,6 +26,7 @@ VARIES = "\ue000"
 TOKEN = re.compile(r"\w+|[^\w\s\ufe0f]")
 BRACES = re.compile(r"\{([^{}]*+)\}")
 LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{5,}+")
+LINE_NUMBER = re.compile(r"(?:(?<=<module>)|(?<=\.py)|(?<=\.js)):\d+")
 PROGRESS = re.compile(r"\d%\||[█━]{3}|(?:\d|it|[bB])/s\b")
 QUOTES = str.maketrans('‘’“”`"', "''''''")
 MAX_LINE = 2000
@@ -44,12 +45,15 @@ class Style:
     """A help text: only its options must be the same."""
     value: bool = False
     """A value in a comment, where quotes are the author's choice."""
+    any_order: bool = False
+    """Values in comments, of code that does not run from top to bottom."""
 
 
 def plain(line: str, style: Style) -> str:
     if PROGRESS.search(line[:MAX_LINE]):
         return VARIES
     text = " ".join(line[:MAX_LINE].lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
+    text = LINE_NUMBER.sub("", text.removeprefix("uncaught ")).rstrip(":")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
     text = LONG_FRACTION.sub(lambda found: repr(float(f"{float(found[0]):.6g}")), text)
     if style.value:

@@ -4,12 +4,20 @@ import posixpath
 import re
 from functools import cached_property
 
-from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.sandbox.protocol import ADDED, HOME, normalised
+from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.attempt import Attempt
 
 PROJECT = f"{ADDED}/project/"
+# These may change something outside the repository, or run another command.
+GIT_WITH_REACH = words("archive bisect bundle config filter-branch format-patch maintenance submodule worktree")
+IN_A_REPOSITORY = """
+    export HOME=$(mktemp -d) GIT_EDITOR=false GIT_PAGER=cat; trap 'rm -rf "$HOME"' EXIT; cd && git init -q &&
+    git -c user.name=a -c user.email=a@b commit -q --allow-empty -m first && "$@"
+"""
 
 
 class Surroundings(Attempt):
@@ -24,9 +32,6 @@ class Surroundings(Attempt):
         """The missing file is one that the command writes, so what is absent is its folder."""
         name = Thing("file", basename(self.lacks("file")))
         return bool(self.command.shell) and name in self.effects.gives and name not in self.effects.needs
-
-    def absolute(self, path: str) -> str:
-        return posixpath.normpath(posixpath.join(self.folder, re.sub(r"^~(?=/|$)", HOME, path)))
 
     @cached_property
     def absent_part(self) -> str:
@@ -48,6 +53,14 @@ class Surroundings(Attempt):
         code, refs = self.machine.exec(["git", "-C", self.folder, "for-each-ref", "--format=%(refname:short)"])
         return [] if code else refs.decode(errors="replace").split()
 
+    @cached_property
+    def said_in_a_repository(self) -> str:
+        """What a lone git command prints in a throwaway repository. Outside one, git does not read its options."""
+        call = self.calls[0] if self.programs == ["git"] and self.sign("no-repository") else []
+        if len(call) < 3 or call[1].startswith("-") or call[1] in GIT_WITH_REACH or re.search(r"\$|:/|@\w", self.bare):
+            return ""
+        return self.machine.exec(["bash", "-c", IN_A_REPOSITORY, "bash", *call], seconds=5)[1].decode(errors="replace")
+
     @property
     def line_of_last_move(self) -> int:
         moves = (event.line for event in reversed(self.history.events) if event.folder != self.folder)
@@ -57,6 +70,30 @@ class Surroundings(Attempt):
     def is_shut_out(self) -> bool:
         """Refused while standing in a folder of the system's."""
         return not self.folder.startswith((HOME, "/tmp")) and bool(self.sign("denied")) and "sudo" not in self.bare
+
+    @cached_property
+    def may_be_pasted_text(self) -> bool:
+        """Bash cannot parse a line that has no prompt, and no label or no program to show that it is a command."""
+        if not self.command.shell or "unexpected token" not in self.said:
+            return False
+        first = self.command.text.split()[0]
+        if self.step.rule not in ("shell", "unlabelled-commands"):
+            return bool(re.match(r"\w+\.\w+\(", first))  # a prompt before another language's code
+        is_shell = re.fullmatch(r"[\w-]+(?:=.*|\(\)\{?)|[({]|[./~$].*", first) or is_real_program(first)
+        return self.step.rule != "shell" or not (is_shell or self.has_program(first))
+
+    @cached_property
+    def may_be_for_a_mac(self) -> bool:
+        """On a page with signs of a Mac, it uses a short option, a glob or an escape as BSD's tools or zsh would."""
+        option = self.sign("bad-option")
+        is_bsd = option and len(option.subject.lstrip("-")) == 1 and "git" not in self.programs
+        is_zsh = self.outcome.ending == "syntax" and re.search(r"\*[\w.]*\(|\$\{\(", self.bare)
+        prints_otherwise = self.mismatch and re.search(r"echo .*\\", self.command.text)
+        return bool(is_bsd or is_zsh or prints_otherwise) and wording.OF_A_MAC.anywhere_in(self.page.plan.source)
+
+    @property
+    def may_be_no_bash(self) -> bool:
+        return self.may_be_pasted_text or self.may_be_for_a_mac
 
     def is_installed(self, package: str) -> bool:
         return normalised(package) in self.machine.backend.installed | self.machine.backend.project

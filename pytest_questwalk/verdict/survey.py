@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import dropwhile, takewhile
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages import shell_effects
@@ -14,6 +15,8 @@ from pytest_questwalk.verdict.names import INVENTED
 
 FORGOTTEN_FILES = 3
 """A page may use this many files that it does not make, or as many as it makes, and still build its own world."""
+MAX_PARAGRAPH_LINES = 12
+NO_PROSE = re.compile(r"|\W+|\{.*\}|\[source.*")
 FILE_NAME = re.compile(r"[\w-]{1,80}\.[A-Za-z]\w{0,5}")
 
 
@@ -77,6 +80,22 @@ class Survey:
 
     def lines(self, first: int, last: int) -> str:
         return "\n".join(self._lines[max(0, first - 1) : last])
+
+    def paragraph(self, line: int, direction: int) -> str:
+        """The nearest one above (-1) or below (1) a line, unless a heading or a block comes first."""
+        beyond = (line + direction * distance for distance in range(1, MAX_PARAGRAPH_LINES))
+        in_prose = takewhile(lambda each: 0 < each <= len(self._lines) and each not in self._in_blocks, beyond)
+        rows = (self._lines[each - 1].strip("> \t") for each in in_prose)
+        found = list(takewhile(lambda row: row and not row.startswith("#"), dropwhile(NO_PROSE.fullmatch, rows)))
+        return " ".join(found[::direction])
+
+    def prose_between(self, first: int, last: int) -> str:
+        return " ".join(self._lines[line - 1] for line in range(max(1, first), last) if line not in self._in_blocks)
+
+    @cached_property
+    def _in_blocks(self) -> set[int]:
+        blocks = (step.lines for step in self.plan.steps if step.rule != "inline-command")
+        return {line for first, last in blocks for line in range(first, last + 1)}
 
     @cached_property
     def _lines(self) -> list[str]:

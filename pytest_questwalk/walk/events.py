@@ -29,7 +29,7 @@ def note_command(
         if history.stranded and folder != walk.session.folder and not re.search(r"cd +(?:\.\.|-)|popd", command.text):
             history.stranded = None
     else:
-        history.meets_readers_files |= ruling.rule in ("readers-file", "readers-listing")
+        history.meets_readers_files |= ruling.rule in ("readers-file", "readers-listing", "no-repository")
         event.lacked, event.outage = basename(ruling.needs), ruling.outage
         event.effects = _would_have_given(walk, event, ruling)
         if result == "undone" and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:

@@ -29,7 +29,7 @@ def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) ->
     programs = [program for command, _ in ran if command.shell for program in command.shell.programs]
     language = languages.by_label(step.language)
     programs += [language.tool] if language and not programs else []
-    style = compare.style_for(programs, _code_behind(walk, step, ran), promise)
+    style = compare.style_for(programs, code_behind(walk, step, ran), promise)
     speakers = [outcome for _, outcome in ran if outcome.output.strip()]
     # Under a listing, the value of its last line is shown in case the page comes from a notebook.
     is_typed = bool(ran[0][0].shell) or step.is_session
@@ -46,7 +46,7 @@ def speaker(promise: Promise, ran: Ran) -> PlannedCommand:
     return next(unshown, speakers[-1][0] if speakers else ran[-1][0])
 
 
-def _code_behind(walk: PageWalk, step: PlannedStep, ran: Ran) -> str:
+def code_behind(walk: PageWalk, step: PlannedStep, ran: Ran) -> str:
     """The commands, the scripts that they run, and the code that made the values which they use."""
     needs = {need for command, _ in ran for need in effects_of(step, command).needs}
     scripts = [walk.history.sources.get(need.name, "") for need in sorted(needs) if need.kind == "file"]

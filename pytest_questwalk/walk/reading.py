@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pytest_questwalk import languages
 from pytest_questwalk.languages import rare_words
 from pytest_questwalk.languages.base import Fault, Language, Source
-from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
+from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.walk.findings import Finding
 from pytest_questwalk.walk.state import PageWalk
@@ -75,7 +75,7 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
         for command in step.commands:
             own = languages.by_label("bash" if command.shell else step.language)
             is_typed = bool(command.shell) or step.is_session
-            if own and not command.skip and not _is_banner(step, command):
+            if own and not command.skip:
                 # What looks like the output may be the rest of the command, after a lost backslash.
                 rest = command.promise.text if command.shell and command.promise else ""
                 text = f"{command.text}\n{rest}" if re.match(r" +--?[a-z]", rest) else command.text
@@ -84,11 +84,6 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
                     command.line,
                     Source(text, step.whole, "", step.language, is_typed, step.rule == "transcript"),
                 )
-
-
-def _is_banner(step: PlannedStep, command: PlannedCommand) -> bool:
-    """What an interpreter prints before its first prompt."""
-    return step.rule == "session" and command is step.commands[0] and step.text.lstrip().startswith(command.text[:20])
 
 
 def _is_plain_script(step: PlannedStep) -> bool:

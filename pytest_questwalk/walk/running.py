@@ -86,7 +86,9 @@ class StepRun:
 
     def _result(self, ruling: Ruling, outcome: Outcome | None) -> Result:
         if ruling.status == "passed":
-            return "guessed" if self._is_guessed or self._is_helped or (self._misread and outcome) else "done"
+            is_cut_short = ruling.rule == "failure-stated" and self._planned.is_session
+            is_unlike_the_page = self._is_guessed or self._is_helped or (self._misread and outcome) or is_cut_short
+            return "guessed" if is_unlike_the_page else "done"
         if ruling.status == "skipped":
             return "left-out" if self._ran[-1][0].shell else "fragment"
         return "undone"
@@ -178,6 +180,7 @@ class StepRun:
         command, real = promises.speaker(promise, ran), promises.printed(ran)
         facts = walk.facts(planned, command, Outcome("exited", 0, real), walk.session.folder)
         facts.mismatch, facts.together = difference.reason, [each for each, _ in ran]
+        facts.code_behind = promises.code_behind(walk, planned, ran)
         ruling = judge(facts, lambda _: False)
         if ruling.status == "passed":
             return None

@@ -1,12 +1,18 @@
 """Writes a listing to the file that the page names."""
 
+lazy import re
+
+from pytest_questwalk import languages
+from pytest_questwalk.page.merging import merged
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.walk import events
 from pytest_questwalk.walk.state import PageWalk
-lazy from pytest_questwalk.page.merging import merged
+
+DRAWN_TAB = re.compile(r"(?m)^ {8}(?=\S)")
+"""How most pages show the tab that starts a recipe."""
 
 
 def save(walk: PageWalk, planned: PlannedStep, path: str) -> Ruling:
@@ -17,7 +23,9 @@ def save(walk: PageWalk, planned: PlannedStep, path: str) -> Ruling:
             events.note_file(walk, planned, path, "undone")
             return Ruling("blocked", f"needs a person's input: a hand edit of {path}", "input", path, rule="hand-edit")
         content = whole
-    ruling = write(walk, planned, path, content, append=planned.append)
+    is_make = (language := languages.by_file(path)) and language.name == "make"
+    text = DRAWN_TAB.sub("\t", content) if is_make else content
+    ruling = write(walk, planned, path, text, append=planned.append)
     walk.loose_files.pop(name, None)
     if planned.loosely_placed:
         walk.loose_files[name] = planned

@@ -156,7 +156,7 @@ WORDINGS = [
     ]),
     ("::: {}\n" + LS + ":::\n", "optional", ["challenge", "exercise", "solution", "quiz"]),
     ("::: challenge\n{}\n\n" + LS + ":::\n", "thought-exercise", ["And this?", "Which is faster", "Suppose we ran:"]),
-    ("::: challenge\n{}\n\n" + PYTHON + ":::\n", "bad-example", ["Fix the two bugs.", "Say what is wrong."]),
+    ("::: challenge\n{}\n\n" + PYTHON + ":::\n", "bad-example", ["Fix the bugs.", "What is wrong", "Fix this"]),
     ("{}\n\n" + fence("bash", "grep pattern"), "synopsis", ["The general form is:"]),
     (fence("bash", "cut # {}"), "blank-to-fill", ["write your answer here"]),
     ("{}\n\n" + LS, "may_fail", [

@@ -21,7 +21,7 @@ OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
-HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w++\^|sudo !!")
+HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w|sudo !!")
 KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>|\[tab\]", re.IGNORECASE)
 POWERSHELL_COMMAND = pattern(r"[A-Z][a-z]++-[A-Z]\w++")
 USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})

@@ -26,7 +26,12 @@ def session(block: Block) -> PlannedStep | None:
             block.page.openers["python"] = block.commands[0].text
     if not shape or not (entries := sessions.entries(block.lines[start:], block.code.first + start, shape)):
         return None
-    if shape.language != "python" and (language := languages.by_label(shape.language)):
+    language = languages.by_label(shape.language)
+    assert language
+    first = entries[0].text
+    if len(entries) > 1 and block.text.lstrip().startswith(first[:20].lstrip()) and not language.can_try(first):
+        del entries[0]  # what the interpreter prints before its first prompt
+    if shape.language != "python":
         entries = _whole_entries(entries, language)
     step = block.step("run", "a session at the interpreter's prompt", commands=entries)
     step.language = "pycon" if shape.language == "python" else shape.language

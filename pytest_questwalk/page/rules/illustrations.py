@@ -12,7 +12,11 @@ from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
 EXERCISE = Phrase("challenges?", "exercises?", "solutions?|answers?", "quiz|discussion")
 ASKS_TO_THINK = Phrase(r"\?\W*$", r"^\W*(?:what|which|why|how)", r"^\W*(?:given|assum\w+|suppose|imagine|predict)")
-ASKS_TO_MEND = Phrase(r"(?:fix|find|identify|spot|correct)(?: \w+){0,3} (?:errors?|bugs?|mistakes?)", "what is wrong")
+ASKS_TO_MEND = Phrase(
+    r"(?:fix|find|identify|spot|correct)(?: \w+){0,3} (?:errors?|bugs?|mistakes?)",
+    "what is wrong",
+    "fix (?:this|the following)",
+)
 BAD_LABEL = Phrase(
     r"^\W*(?:❌|✗|✘|🚫)",
     r"^\W*(?:bad|wrong|incorrect|don't|vulnerable)(?: \w+)? ?(?:[:—-]|\W*$)",
@@ -80,7 +84,8 @@ def bad_example(block: Block) -> PlannedStep | None:
         block.sentence
     ):
         return block.step("none", "an example of what not to do")
-    if _is_task(block) and any(ASKS_TO_MEND.found_in(prose.text) for prose in block.near[-4:]):
+    is_set = _is_task(block) or (block.parents and EXERCISE.found_in(block.heading))
+    if is_set and any(ASKS_TO_MEND.found_in(prose.text) for prose in block.near[-4:]):
         return block.step("none", "an exercise with a fault to find")
     only_read = block.text.startswith("#!") if first_only else block.language and not listings.can_try(block)
     if only_read and _is_said_to_fail(block) and not files.named_file(block):

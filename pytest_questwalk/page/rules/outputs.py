@@ -49,6 +49,9 @@ def attach(block: Block, step: PlannedStep) -> bool:
         return _attach_more(block, step)
     if not (strength := _strength(block, step)):
         return False
+    for command in step.commands if _is_marked(block) else ():
+        if command.promise and command.promise.in_comment and not command.shell:
+            command.promise = None  # beside the real output, comments only explain it
     has_magic = step.text.startswith("%") or "\n%" in step.text
     if has_magic or (any(command.promise for command in step.commands) and not _is_marked(block)):
         strength = "sample"

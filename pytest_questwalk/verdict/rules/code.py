@@ -6,7 +6,7 @@ import sys
 from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
-from pytest_questwalk.verdict.names import INVENTED, READERS_OWN
+from pytest_questwalk.verdict.names import INVENTED, INVENTED_MEMBER, READERS_OWN
 from pytest_questwalk.verdict.rule import bash, python, rule
 
 REMOVED_FROM_PYTHON = words(
@@ -25,6 +25,9 @@ def fragment(facts: Facts) -> Hypothesis | None:
         return None
     if name:
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing before it binds {name}", needs=name)
+    has_tables = facts.history.given("table") or facts.history.meets_readers_files or facts.step.opener
+    if "no such column" in facts.complaint and not has_tables:
+        return Hypothesis(Claim.ASIDE, f"a fragment: {facts.complaint}")
     unbound = [need.name for need in sorted(facts.needs) if need.kind == "name" and need not in facts.page.bound]
     if unbound and not facts.history.binder(Thing("name", unbound[0])) and not facts.sign("no-member", "no-module"):
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing on the page binds {unbound[0]}", needs=unbound[0])
@@ -81,6 +84,16 @@ def no_such_member(facts: Facts) -> Hypothesis | None:
     """Code uses a function, an attribute or an argument that the library does not have."""
     sign = facts.sign("no-member", "bad-call")
     return sign and Hypothesis(Claim.FAULT, facts.complaint, needs=sign.subject)
+
+
+@rule(python("from json import something"), basis="guessed")
+def invented_member(facts: Facts) -> Hypothesis | None:
+    """What a module is said to lack has a name such as `foo` or `my_function`, which stands for any of its names."""
+    sign = facts.sign("no-member")
+    name = sign.subject.rpartition(".")[2] if sign and facts.language else ""
+    if not INVENTED_MEMBER.fullmatch(name) or facts.page.defines(name) or not facts.blames_a_library:
+        return None
+    return Hypothesis(Claim.ASIDE, f"an illustration: {name} is an invented name")
 
 
 @rule("## One", python("price = 3"), "## Two", python("print(price['net'])"), basis="guessed", on="either")

@@ -3,9 +3,12 @@
 import re
 
 from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.languages.misspelling import near_miss
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
-from pytest_questwalk.page.names import basename
+from pytest_questwalk.page.names import basename, whole_word
+from pytest_questwalk.page.phrases import sentences
+from pytest_questwalk.verdict import signs, wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
@@ -14,6 +17,12 @@ FAR_LINES = 200
 DOWNLOAD_LINES = 20
 OWN_FILE = bash("touch notes.txt")
 SHORT_OUTPUT = 6
+MAX_SKETCH_DISTANCE = 5
+MAX_REPEAT_DISTANCE = 20
+MIN_FOREIGN_WORDS = 5
+LACKS = ("no-file", "no-program", "no-module", "no-table", "no-repository", "denied")
+WORD = re.compile(r"[^\W\d_]{2,}")
+UNORDERED = re.compile(r"\{|(?:set|dict|Counter)\(")
 
 
 @rule("## Synopsis", bash("node -e 'require(\"assert\")(process.env.npm_package_name)'"), "## Options", basis="guessed")
@@ -75,13 +84,77 @@ def bug_to_find(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug else None
 
 
+@rule("An index past the end is a problem:", python("print([1][2])"), basis="guessed")
+def meant_to_crash(facts: Facts) -> Hypothesis | None:
+    """An example crashes over its own names and values, shows no result, and the text around it speaks of errors.
+
+    A name that a library lacks, or a slip that is proved, stays a fault.
+    """
+    if not facts.language or facts.step.must_run or facts.missing or facts.blames_a_library:
+        return None
+    shows_a_result = facts.promise and not facts.promise.in_comment
+    is_meant = not shows_a_result and facts.speaks_of_going_wrong
+    return Hypothesis(Claim.DOUBT, "the example shows what goes wrong") if is_meant else None
+
+
+@rule(python("def total(prices):", "    ...  # your code here"), python("print(total([1]) + 1)"), on="either")
+def builds_on_a_sketch(facts: Facts) -> Hypothesis | None:
+    """The example, or one whose names it uses, leaves code out."""
+    if not (language := facts.language) or facts.missing or facts.blames_a_library:
+        return None
+    made_it = (event.text for event in facts.ancestors[:MAX_SKETCH_DISTANCE] if not event.calls)
+    is_sketch = any(map(language.is_sketch, [facts.command.text, *made_it]))
+    return Hypothesis(Claim.DOUBT, "it needs code that the page leaves out") if is_sketch else None
+
+
+@rule("In zsh:", block("console", "$ echo *(/)"), basis="guessed", on="either")
+def for_a_mac(facts: Facts) -> Hypothesis | None:
+    """On a page with signs of a Mac, a command uses a short option, a glob or an escape that Linux takes otherwise."""
+    return Hypothesis(Claim.DOUBT, "it is written for zsh or BSD's tools") if facts.may_be_for_a_mac else None
+
+
+@rule(block("console", '$ echo "found $(grep -c fig stock.txt || true)"', "found 2"), on="mismatch")
+def complains_instead(facts: Facts) -> Hypothesis | None:
+    """The wrong output holds a complaint of something missing, or comes from a test for a file that is not there."""
+    shown = {sign.kind for sign in signs.read(facts.shown)}
+    lacks = [sign for sign in signs.read(facts.said) if sign.kind in LACKS and sign.kind not in shown]
+    is_mistyped = any(near_miss(basename(sign.subject), map(basename, facts.files)) for sign in lacks if sign.subject)
+    tested = re.match(r"(?:test|\[\[?) -[a-z] ([\w./-]+)", facts.bare)
+    is_lacking = (lacks and not is_mistyped) or (tested and Thing("file", tested[1]) not in facts.page.bound)
+    return Hypothesis(Claim.DOUBT, "it works on something that the reader has") if is_lacking else None
+
+
+@rule("On other systems:", block("pycon", ">>> 1 + 1", "3"), basis="guessed", on="mismatch")
+def other_conditions(facts: Facts) -> Hypothesis | None:
+    """The sentence before the block supposes other conditions, and no step brings them about."""
+    supposes = wording.SUPPOSES.found_in(sentences(facts.told[1])[-1])
+    is_shown_again = any(event.text == facts.command.text for event in facts.history.events[-MAX_REPEAT_DISTANCE:])
+    is_self_contained = facts.language and all(event.line == facts.step.lines[0] for event in facts.ancestors)
+    is_likely = is_shown_again or not is_self_contained or "on " in f"{supposes and supposes[0]}".lower()
+    return Hypothesis(Claim.DOUBT, "it shows what happens under other conditions") if supposes and is_likely else None
+
+
+@rule(OWN_FILE, "Your `prices.csv` has a line for each fruit.", bash("sort prices.csv"), basis="guessed")
+def file_described(facts: Facts) -> Hypothesis | None:
+    """No step makes a file, but the text before tells what it holds, or that it was saved."""
+    name = basename(facts.lacks("file"))
+    above = facts.page.prose_between(facts.step.lines[0] - DOWNLOAD_LINES, facts.step.lines[0])
+    about = [each for each in sentences(above) if name and whole_word(name).search(each)]
+    is_described = any(map(wording.DESCRIBES_A_FILE.found_in, about)) and not facts.history.binder(Thing("file", name))
+    return Hypothesis(Claim.DOUBT, "the reader has the file, or makes it from the text") if is_described else None
+
+
+@rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"))
+def pasted_text(facts: Facts) -> Hypothesis | None:
+    """Bash cannot parse a line that has no prompt and starts with no program, or whose block has no label."""
+    return Hypothesis(Claim.DOUBT, "the line is output or prose") if facts.may_be_pasted_text else None
+
+
 @rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
 def describes_the_past(facts: Facts) -> Hypothesis | None:
-    """A changelog, an upgrade guide or a list of what is deprecated shows code for other versions than today's."""
+    """A changelog, an upgrade guide, or a block that the text says to replace, shows code for another version."""
     titles = f"{basename(facts.page.name)} {facts.page.plan.title} {facts.step.heading}"
-    is_past = re.search(
-        r"(?i)change ?log|\bchanges\b|release|history\.|what.s new|upgrad|deprecated|migrat(?:ing|ion guide)", titles
-    )
+    is_past = wording.OF_THE_PAST.anywhere_in(titles) or wording.IS_REPLACED.anywhere_in(facts.told[1])
     return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
 
 
@@ -98,10 +171,12 @@ def prints_nothing(facts: Facts) -> Hypothesis | None:
     "## One", bash("seq 2 > a.txt") + "\n" * FAR_LINES, "## Two", block("console", "$ cat a.txt", "fig"), on="mismatch"
 )
 def shown_afresh(facts: Facts) -> Hypothesis | None:
-    """`cat` shows other content for a file that a far-off section made."""
+    """`cat` shows other content for a file that a far-off section made, or a session opens on another value."""
     maker = next(facts.history.givers(Thing("file", basename(facts.command.shows_file))), None)
     is_far = maker and maker.heading != facts.step.heading and facts.command.line - maker.line > FAR_LINES
-    return Hypothesis(Claim.DOUBT, "it introduces a new file of the same name") if is_far else None
+    opens = facts.language and facts.command is facts.step.commands[0] and len(facts.step.commands) > 1
+    is_afresh = is_far or (opens and facts.command.text.isidentifier())
+    return Hypothesis(Claim.DOUBT, "it introduces a new one of the same name") if is_afresh else None
 
 
 @rule(bash("is_red() { [[ $1 == red ]]; }", "is_red blue"))
@@ -115,21 +190,22 @@ def silent_status(facts: Facts) -> Hypothesis | None:
 
 @rule(python("for name in {'b': 1, 'a': 2}:", "    print(name)"), block("output", "a", "b"), on="mismatch")
 def other_order(facts: Facts) -> Hypothesis | None:
-    """Code prints the lines that the page shows, in another order, and nothing in it sorts them."""
-    shown = facts.promise.text if facts.promise and not facts.promise.mode else ""
+    """Code prints the lines, or the items of a set or a table, in another order, and nothing in it sorts them."""
     is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and "awk" not in facts.programs
-    if is_plain or "sort" in facts.source or sorted(shown.split()) != sorted(facts.said.split()):
+    if is_plain or facts.is_directed or "sort" in facts.source:
         return None
-    return Hypothesis(Claim.DOUBT, "the order is not fixed")
+    pieces = r"\w+" if UNORDERED.search(facts.code_behind) else r"\S+"
+    shown, real = (re.findall(pieces, text) for text in (facts.shown, facts.said))
+    is_shuffled = shown != real and sorted(shown) == sorted(real)
+    return Hypothesis(Claim.DOUBT, "the order is not fixed") if is_shuffled else None
 
 
 @rule(python("print(*range(4), sep='\\n')"), block("output", *"01234567"), on="mismatch")
 def other_layout(facts: Facts) -> Hypothesis | None:
     """A long output of a library or an uncommon tool has another number of lines than the page shows."""
-    promised = facts.promise.text if facts.promise else ""
-    shown, real = ([*filter(str.strip, text.split("\n"))] for text in (promised, facts.said))
+    shown, real = ([*filter(str.strip, text.split("\n"))] for text in (facts.shown, facts.said))
     is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and not facts.runs_own_code
-    is_directed = facts.promise and (facts.promise.mode or facts.promise.in_comment or "usage:" in facts.said.lower())
+    is_directed = facts.is_directed or (facts.promise and facts.promise.in_comment) or "usage:" in facts.said.lower()
     if is_plain or is_directed or len(shown) <= SHORT_OUTPUT or len(shown) == len(real):
         return None
     return Hypothesis(Claim.DOUBT, "the page shortens the output, or the terminal lays it out otherwise")
@@ -145,7 +221,7 @@ def value_is_none(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ printf 'b\\nC\\n' | sort", "b", "C"), on="mismatch")
 def other_locale(facts: Facts) -> Hypothesis | None:
     """`sort` gives the lines that the page shows, in an order that depends on the reader's language settings."""
-    shown = [*filter(str.strip, facts.promise.text.split("\n"))] if facts.promise and "sort" in facts.programs else []
+    shown = [*filter(str.strip, facts.shown.split("\n"))] if "sort" in facts.programs else []
     if sorted(map(str.strip, shown)) != sorted(filter(None, map(str.strip, facts.said.split("\n")))) or not shown:
         return None
     text = "".join(shown)
@@ -153,12 +229,24 @@ def other_locale(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "a learner's locale sorts otherwise") if depends else None
 
 
-@rule(block("pycon", ">>> import time", ">>> time.tzname[0]", "'Europe/Paris'"), on="mismatch")
-def authors_time_zone(facts: Facts) -> Hypothesis | None:
-    """The page shows a time zone that the code does not name."""
-    zones = re.findall(r"\b(?:Africa|America|Asia|Australia|Europe)/\w+", facts.promise.text if facts.promise else "")
-    code = re.sub(r"(?:#|//).*", "", facts.source)
-    return Hypothesis(Claim.DOUBT, "it shows the author's time zone") if any(z not in code for z in zones) else None
+@rule(block("pycon", ">>> import os", ">>> os.getuid()", "501"), on="mismatch")
+def authors_machine(facts: Facts) -> Hypothesis | None:
+    """The code asks about the machine or the interpreter, or the page shows a time zone that the code does not name."""
+    zones = re.findall(r"\b(?:Africa|America|Asia|Australia|Europe)/\w+", facts.shown)
+    code = re.sub(r"(?:^|\s)(?:#|//).*", "", facts.code_behind)
+    asks = any(re.search(each.asks_the_machine, code) for each in facts.languages if each.asks_the_machine)
+    is_theirs = asks or any(zone not in code for zone in zones)
+    return Hypothesis(Claim.DOUBT, "it shows the author's machine") if is_theirs else None
+
+
+@rule(block("console", "$ python3 -c 'print(1)'", "Welcome back, dear reader, to the shop"), on="mismatch")
+def other_data(facts: Facts) -> Hypothesis | None:
+    """Most words of the shown output are neither in the real one, nor anywhere in the code that it comes from."""
+    shown = set(re.findall(WORD, facts.shown.lower()))
+    foreign = shown.difference(re.findall(WORD, f"{facts.said} {facts.code_behind}".lower()))
+    if len(foreign) < MIN_FOREIGN_WORDS or 3 * len(foreign) < 2 * len(shown) or facts.is_directed:
+        return None
+    return Hypothesis(Claim.DOUBT, "it is a sample, from other data than the page's")
 
 
 @rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")

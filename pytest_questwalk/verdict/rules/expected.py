@@ -15,6 +15,7 @@ from pytest_questwalk.verdict.rule import bash, block, python, rule
 AS_SAID = "failed, as the page says it will"
 SEARCHES = words("grep egrep fgrep rg")
 ANSWER_WITH_ONE = words("pgrep pkill killall let expr printenv shopt lsof unalias jq")
+LACKING_MEMBER = r"(?i)attribute|import|TypeError|not a function|argument|(?:not|n['’]t) (?:have|exist)|\bhas no\b"
 # How a page words a slip that it makes on purpose.
 LESSONS: dict[SignKind, str] = {
     "no-program": r"not found|\b127\b|typo|mis-?(?:spel|typ)|(?:not|n['’]t) (?:exist|install)",
@@ -48,6 +49,8 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
         return None
     if is_real_program(facts.lacks("program")):
         return None  # the learner has it
+    if facts.language and facts.blames_a_library and not re.search(LACKING_MEMBER, facts.nearby):
+        return None
     slips = [LESSONS[sign.kind] for sign in facts.signs if sign.kind in LESSONS]
     if any(re.search(lesson, facts.nearby, re.IGNORECASE) for lesson in slips):
         own_lack = facts.sign("no-module", "no-program") and facts.page.mentions[facts.lacks("module", "program")] > 2

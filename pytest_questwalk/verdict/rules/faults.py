@@ -2,9 +2,11 @@
 
 import re
 
+from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.languages.shell_effects import ANY_FILE
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.verdict import signs
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
@@ -21,7 +23,7 @@ def shell_refuses(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.INVALID, f"a {what} is never closed, so the learner is left at a `>` prompt")
     if ending == "died":
         return Hypothesis(Claim.INVALID, "the command kills the learner's shell")
-    claim = Claim.FAULT if facts.step.exercise or facts.is_template else Claim.INVALID
+    claim = Claim.FAULT if facts.step.exercise or facts.is_template or facts.may_be_no_bash else Claim.INVALID
     return Hypothesis(claim, facts.complaint) if ending == "syntax" and not facts.uses_history else None
 
 
@@ -49,11 +51,22 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     may_be_meant_otherwise = facts.step.exercise or facts.is_template or facts.scripts or has_variables
+    may_be_meant_otherwise = may_be_meant_otherwise or facts.may_be_no_bash
     is_plain = sign.kind == "syntax" or (sign.subject and sign.kind != "no-script")
     claim = (
         Claim.INVALID if is_plain and known.issuperset(facts.programs) and not may_be_meant_otherwise else Claim.FAULT
     )
     return Hypothesis(claim, sign.line[:300] or facts.complaint, needs=sign.subject)
+
+
+@rule(bash("git log --onelin"))
+def git_option_rejected(facts: Facts) -> Hypothesis | None:
+    """A git command is meant for the reader's repository, and git rejects one of its options in any."""
+    sign = next((sign for sign in signs.read(facts.said_in_a_repository) if sign.kind == "bad-option"), None)
+    is_typed = sign and sign.subject and re.search(rf" -+\w*{re.escape(sign.subject.lstrip('-'))}", facts.bare)
+    if not sign or not is_typed or facts.step.exercise or re.search(r" --?(?:option|flag)s?\b", facts.bare):
+        return None
+    return Hypothesis(Claim.INVALID, sign.line, needs=sign.subject, hint="tried in a new repository")
 
 
 @rule(bash("echo a > f", "sed -i '' s/a/b/ f"))
@@ -121,8 +134,10 @@ def broken_promise(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ ls", "notes.txt  plan.txt"), on="mismatch")
 def readers_listing(facts: Facts) -> Hypothesis | None:
     """The page shows what is in a folder of the reader's, and does not build its own world."""
-    lists = ANY_FILE in facts.needs or re.search(r"\b(?:i?glob|listdir|iterdir|scandir|readdir\w*)\(", facts.source)
-    if not lists or facts.builds_its_world:
+    asks = any(re.search(each.asks_about_files, facts.source) for each in facts.languages if each.asks_about_files)
+    named = re.findall(r"['\"]([\w./-]+\.\w+)['\"]", facts.command.text) if asks else []
+    is_unmade = any(Thing("file", basename(name)) not in facts.page.bound for name in named)
+    if not (asks or ANY_FILE in facts.needs) or (facts.builds_its_world and not is_unmade):
         return None
     reason = "needs a prerequisite: files that the page lists but does not supply"
     return Hypothesis(Claim.UNSUPPLIED, reason, "prerequisite")

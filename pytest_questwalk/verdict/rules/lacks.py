@@ -106,6 +106,7 @@ def script_finds_no_program(facts: Facts) -> Hypothesis | None:
 def asks_for_a_package(facts: Facts) -> Hypothesis | None:
     """A library says in its own words that an optional package has to be installed."""
     asks = re.search(r"(?i)(?:please|pip3?|npm|must|need to) (?:install|update)|(?:not|be) installed", facts.complaint)
+    asks = asks or re.search("unsupported locale", facts.complaint)
     return lack("tool", f"needs a tool: {facts.complaint}") if asks and not facts.missing else None
 
 
@@ -168,7 +169,8 @@ def other_database(facts: Facts) -> Hypothesis | None:
     """With no PostgreSQL of the page's, SQL runs on SQLite. What fails there is blamed only on a page about SQLite."""
     if not facts.language or facts.language.tool != "sqlite3" or re.search(r"(?m)^psql:\d", facts.said):
         return None
-    if "sqlite" in facts.page.plan.source.lower() and not facts.sign("other-dialect"):
+    is_for_another = facts.sign("other-dialect") or re.search(r"(?i)postgres|mysql|mariadb", facts.told[1])
+    if "sqlite" in facts.page.plan.source.lower() and not is_for_another:
         return None
     return lack("service", f"needs a service: a database server (SQLite says: {facts.complaint})", "a database server")
 

@@ -38,8 +38,9 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     name = facts.lacks("file", "ref", "table").removeprefix(facts.folder + "/")
     if not name or INVENTED.fullmatch(basename(name)):
         return None
-    of_a_project = basename(name) in MANIFESTS and facts.page.builds_on_something
-    if (facts.builds_its_world or facts.writes_in_a_lesson) and not of_a_project:
+    of_a_project = basename(name) in MANIFESTS and (facts.page.builds_on_something or facts.folder == HOME)
+    is_introduced = facts.programs in (["ls"], ["tree"]) and facts.promise and facts.page.mentions[basename(name)] > 2
+    if (facts.builds_its_world or facts.writes_in_a_lesson) and not (of_a_project or is_introduced):
         return None
     return unsupplied(f"{name}, which the page does not supply", name)
 

@@ -54,6 +54,14 @@ def history_shortcut(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.ASIDE, "a shortcut into the reader's own history") if is_refused else None
 
 
+@rule("Press Ctrl-Z, and then:", bash("fg %1"))
+def job_control(facts: Facts) -> Hypothesis | None:
+    """The command works on a job that the reader has suspended with Ctrl-Z."""
+    if "no such job" not in facts.said or not re.search(r"(?i)\^z|ctrl.{1,15}z\b", facts.page.plan.source):
+        return None
+    return Hypothesis(Claim.UNSUPPLIED, "needs a person's input: a job that was suspended with Ctrl-Z", "input")
+
+
 @rule(bash("if true; then", "    # your code", "fi"))
 def template(facts: Facts) -> Hypothesis | None:
     """Bash refuses a construct whose body is only a comment, where the reader's code is to go."""

@@ -8,7 +8,7 @@ from pytest_questwalk.errors import nearest
 from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.languages.misspelling import is_shuffled, near_miss
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
-from pytest_questwalk.page.names import basename
+from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, python, rule
@@ -46,6 +46,8 @@ def mistyped_program(facts: Facts) -> Hypothesis | None:
         not is_shuffled(name, right) and (is_real_program(name) or right in TAKE_ANYTHING or right == "sh")
     ):
         return None
+    if name[2:] == right or name[:-2] == right:  # a word of its own, as mkdir is beside dir
+        return None
     is_plain = not is_real_program(name) and (is_shuffled(name, right) or mentions[right] > 1)
     return _correction(facts, name, right, claim=Claim.INVALID if is_plain else Claim.DOUBT)
 
@@ -75,7 +77,7 @@ def mistyped_file(facts: Facts) -> Hypothesis | None:
     """A file or folder is not there, and one with almost that name is."""
     if not facts.lacks("file") or facts.absent_part in facts.files:
         return None
-    wrong, beside = basename(facts.absent_part), facts.neighbours
+    wrong, beside = basename(facts.absent_part), facts.made_neighbours
     stem, suffix = posixpath.splitext(wrong)
     if right := facts.near_file:
         return _correction(facts, wrong, right, f"the page made {right}")
@@ -146,7 +148,8 @@ def mistyped_name(facts: Facts) -> Hypothesis | None:
     plain = name.replace("_", "").lower()
     right = next((each for each in sorted(bound) if each.replace("_", "").lower() == plain != each.lower()), None)
     right = right or near_miss(name, (each for each in bound if each[0].isupper() == name[0].isupper()))
-    right = right or next((each for each in new if len(name) > 3 and each.startswith(name) and "_" not in each), None)
+    if not right and len(name) > 3 and (name.islower() or len(whole_word(name).findall(facts.command.text)) == 1):
+        right = next((each for each in new if each.startswith(name) and "_" not in each), None)
     return _correction(facts, name, right, claim=Claim.DOUBT)
 
 
