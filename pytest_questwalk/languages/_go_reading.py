@@ -32,7 +32,7 @@ PREDECLARED = words(
     """_ append cap clear close complex copy delete imag len make max min new panic print println real recover any
     bool byte error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64"""
 )
-PACKAGES = words("bytes context errors flag fs hash json list log path rand sort strings template time url user")
+PACKAGES = words("bytes context errors flag fs hash html json list log path rand sort strings template time url user")
 """Standard packages whose names are also given to variables."""
 STANDARD_PACKAGES = words(
     "bufio bytes context errors fmt http io json math os reflect strconv strings sync testing time"
@@ -129,9 +129,9 @@ def _unimported(source: Source, block: Scope) -> Iterator[Fault]:
 
 def scopes(root: Node) -> Scope:
     top, binders = Scope(), set[Node]()
-    pending = [(root, top)]
+    pending = [(root, root, top)]
     while pending:
-        node, scope = pending.pop()
+        node, parent, scope = pending.pop()
         for target in node.children_by_field_name(DECLARES_BY_FIELD.get(node.type, "none")):
             for name in (each for each in descend(target) if each.type.endswith("identifier")):
                 kind = KINDS.get(node.type, "variable")
@@ -140,13 +140,13 @@ def scopes(root: Node) -> Scope:
         if node.type == "import_spec":
             scope.bind(text(node).strip('"').rpartition("/")[2], node.start_point.row + 1, "import")
         elif node.type in ("identifier", "type_identifier", "package_identifier"):
-            if node not in binders and not _may_be_field(node):
-                scope.uses.append(use_of(node))
+            if node not in binders and not (parent.type == "literal_element" and _may_be_field(node)):
+                scope.uses.append(use_of(node, parent))
         elif node.type in FUNCTIONS or node.type in ("function_type", "method_elem"):
             scope = scope.open()
         if node.type != "package_clause":
             children = node.named_children[:1] if node.type == "qualified_type" else node.named_children
-            pending += ((child, scope) for child in reversed(children))
+            pending += ((child, node, scope) for child in reversed(children))
     return top
 
 

@@ -97,6 +97,8 @@ def loose_quote(line: Line) -> Iterator[Slip]:
     if not loose or re.match(r"\w'\w", line.code[max(loose[0] - 1, 0) :]):
         return
     first, quote = loose[0], line.code[loose[0]]
+    for found in re.finditer(rf"{quote}{quote}(?=[\w-])|(?<=[\w?]){quote}{quote}", line.text):
+        yield Slip(splice(line, *found.span(), quote), f"a {quote} is doubled", certain=True)
     if len(loose) > 1:
         mended = splice(line, loose[-1], loose[-1] + 1, quote)
         yield Slip(mended, "a string opens with one kind of quote and closes with another", certain=True)
@@ -119,6 +121,26 @@ def brackets(line: Line, counts: Counter[str], *, whole: bool) -> Iterator[Slip]
             for mended in _without_stray(line, opener, whole=whole):
                 yield Slip(mended, f"a {closer} closes nothing")
     yield from _wrong_closers(line, counts)
+    for opener, closer in PAIRS.items():
+        surplus = line.code.count(opener) - line.code.count(closer)
+        if abs(surplus) == 1 and surplus == counts[opener] - counts[closer]:
+            yield from _unpaired_in_line(line, opener, surplus)
+
+
+def _unpaired_in_line(line: Line, opener: str, surplus: int) -> Iterator[Slip]:
+    """A line that starts as a statement does, and whose bracket is neither its first sign nor its last."""
+    closer = PAIRS[opener]
+    if not re.match(r"\s*[A-Za-z@]", line.code):
+        return
+    if surplus < 0 and opener == "(":
+        for found in re.finditer(r"(?<=\w)(?=[ )\[{\"'(])|(?<=[a-z])(?=[A-Z])|(?<=\w)(?=self\b)", line.code):
+            yield Slip(splice(line, *found.span(), opener), f"a {closer} closes nothing")
+    elif surplus > 0 and (twice := line.code.find(opener * 2)) >= 0:
+        yield Slip(splice(line, twice, twice + 1, ""), f"a {opener} is doubled")
+    elif surplus > 0 and not line.code.endswith((opener, ",")):
+        for found in re.finditer(r"(?<=[\w\"'(])(?= [\w{]|\.)| ?;$|(?<=[\"'])$", line.code):
+            if found.start() > line.code.find(opener):
+                yield Slip(splice(line, found.start(), found.start(), closer), f"a {opener} is never closed")
 
 
 def _without_stray(line: Line, opener: str, *, whole: bool) -> Iterator[str]:

@@ -113,18 +113,12 @@ def free_names(scope: Node) -> set[str]:
 
 def scopes(root: Node) -> Scope:
     top = Scope()
-    pending = [(root, top)]
+    pending = [(each, root, top) for each in reversed(root.named_children) if not _only_lists_a_name(each)]
     while pending:
-        node, scope = pending.pop()
+        node, parent, scope = pending.pop()
         row = node.start_point.row + 1
-        is_only_listed = (
-            node.type == "identifier"
-            and node.parent
-            and node.parent.parent == root
-            and node.parent.type == "expression_statement"
-        )
-        if node.type in ("identifier", "shorthand_property_identifier") and not is_only_listed:
-            scope.uses.append(use_of(node))
+        if node.type in ("identifier", "shorthand_property_identifier"):
+            scope.uses.append(use_of(node, parent))
         for name in _bound_by(node):
             scope.bind(name, row, KINDS.get(node.type, "definition"))
         if node.type in FUNCTIONS:
@@ -132,8 +126,12 @@ def scopes(root: Node) -> Scope:
             for name in _parameters(node):
                 scope.bind(name, row, "definition" if name == text(node.child_by_field_name("name")) else "parameter")
         if node.type not in ONLY_TYPES and node.type != "import_statement":
-            pending += ((child, scope) for child in reversed(node.named_children) if not _only_binds(node, child))
+            pending += ((child, node, scope) for child in reversed(node.named_children) if not _only_binds(node, child))
     return top
+
+
+def _only_lists_a_name(statement: Node) -> bool:
+    return statement.type == "expression_statement" and statement.children[0].type == "identifier"
 
 
 def _only_binds(parent: Node, child: Node) -> bool:

@@ -93,7 +93,7 @@ def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]
 
 def _tree_of(language: str, code: str) -> Node:
     root = parse(language, code)
-    return typed if root.has_error and not (typed := parse("tsx", code)).has_error else root
+    return typed if root.has_error and not (typed := parse("tsx", code, patience=0)).has_error else root
 
 
 def _slips(root: Node, page: PageNames) -> Iterator[Fault]:

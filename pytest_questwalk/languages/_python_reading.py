@@ -90,7 +90,7 @@ def _nearest_tree(code: str) -> ast.Module | None:
 def _unparsed(source: Source, code: str, error: SyntaxError) -> list[Fault]:
     rows, masked = code.split("\n"), GRAMMAR.masked(code)
     row = min(error.lineno or 1, len(rows))
-    if re.search(r"^[ \t]*+(?:>>>|In \[|\$ |@@ |[-+] ?[a-z])", masked, re.MULTILINE):
+    if re.search(r"^[ \t]*+(?:>>>|\^[A-Z]$|In \[|\$ |@@ |[-+] ?[a-z])", masked, re.MULTILINE):
         return []  # a transcript or a diff
     if "Missing parentheses in call to 'print'" in error.msg and not re.search(r"(?i)py(?:thon)? ?2", code):
         return [Fault(row, "python-2", "print without brackets is Python 2", "Python 3 needs print(...)")]

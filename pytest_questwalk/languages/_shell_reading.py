@@ -120,7 +120,7 @@ def _is_slip(message: str, row: Row, rows: list[Row]) -> bool:
     if wanted := re.search(r"looking for matching `(.)'", message):
         is_prose = wanted[1] == "'" and re.search(r"[a-z]'(?:s|t|ll|re|ve|d|m)\b", code, re.IGNORECASE)
         opens_only = re.search(r"""[\s=$]["'({]\s*$""", row.text) and row is rows[-1]
-        is_typed = wanted[1] == '"' and row.may_be_command
+        is_typed = row.may_be_command and (wanted[1] == '"' or bool(re.search(r" '\S|\S'(?: -|$)", row.code)))
         return bool(row.is_command or is_typed) and not is_prose and not opens_only
     if "unexpected end of file" in message:
         return rows[0].is_command and bool(re.search(r"[^\s;&] +(?:done|fi|\})\s*$", code))

@@ -99,6 +99,13 @@ SLIPS = (
     ),
     Slip("shell-test", r"^\s*(?:if|elif|while|until)()\[\[? ", " ", "no blank stands before the [", True),
     Slip("shell-assignment", r"^[a-z_]+()\(\w+(?: \w+){2,}\)$", "=", "an array's assignment lacks its =", True),
+    Slip(
+        "shell-option",
+        r"--[a-z-]++[ =]\w++=[^\s,]*+(?:,[^\s,]++)*+,( )\w++=",
+        "",
+        "a blank cuts the option's value in two",
+    ),
+    Slip("shell-option", r"(?<!\S)(--?(?!verbose|quiet|force)[a-z]{2}[a-z-]*+) (\1 )", "", "an option is doubled"),
     Slip("shell-option", r"\bsed (-i)[Ern]{1,2}e? ", None, "sed takes the letters after -i for a backup's suffix"),
     Slip("shell-sudo", r"^\s*(sudo )(?:cd|source|export) ", None, "sudo cannot run one of the shell's own commands"),
     Slip(

@@ -51,6 +51,9 @@ class Grammar:
         rows, masked, near = text.split("\n"), self.masked(text), self.locate(text)
         codes = [code.rstrip() for code in masked.split("\n")]
         counts = Counter(re.findall(r"[][(){}]", masked))
+        shown = [code for code in codes if code]
+        if shown and shown[-1].strip() in ("}", ")", "]") and indent(shown[-1]) < indent(shown[0]):
+            counts[shown[-1].strip()] -= 1  # it closes what was opened before the slice
         attempts = (
             (row, slip)
             for row, line in sorted(lines_of(rows, codes), key=lambda each: abs(each[0] - near))[:60]

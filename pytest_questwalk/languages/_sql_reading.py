@@ -38,7 +38,7 @@ def _slips(statement: str) -> Iterator[tuple[int, str]]:
             yield start.start(1), f"{meant.upper()} is spelt {verb}"
     elif verb in ("create", "drop") and (meant := _near(second, OBJECTS)):
         yield start.start(2), f"{meant.upper()} is spelt {second}"
-    if verb in VERBS or verb == "alter":
+    if verb in VERBS or verb in ("alter", "with"):
         yield from _in_statement(statement, start.start(1))
 
 
@@ -46,10 +46,11 @@ def _in_statement(statement: str, start: int) -> Iterator[tuple[int, str]]:
     for pattern, why in NEVER_VALID.items():
         if found := re.search(pattern, statement):
             yield found.start(), why
-    if abs(statement.count("(") - statement.count(")")) == 1 and not re.search(
-        r"""['"\\]""", statement.replace("''", "")
-    ):
+    plain = re.sub(r"\'\'|\"[\w ]*\"", "", statement)
+    if abs(plain.count("(") - plain.count(")")) == 1 and not re.search(r"""['"\\]""", plain):
         yield start, "the statement's brackets do not match"
+    if plain.count("'") == 1 and "\\" not in plain and "$" not in plain:
+        yield start, "the statement has a ' with no partner"
     lists = re.match(r"\s*insert into \S+\s*\(([^()]+)\)\s*values\s*\(([^()\[\]\"]+)\)", statement)
     if lists and lists[1].count(",") != lists[2].count(","):
         yield lists.start(2), "the numbers of columns and of values differ"

@@ -46,13 +46,15 @@ def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-def use_of(name: Node) -> Use:
-    after, row = name.next_sibling, name.start_point.row + 1
-    if not after and name.parent and text(name.parent.child_by_field_name("left")) == f"this.{text(name)}":
+def use_of(name: Node, parent: Node) -> Use:
+    """The parent is passed in, since a node finds its own only by a search from the root."""
+    row, after = name.start_point.row + 1, parent.child(1) if parent.child_count > 1 else None
+    if parent.type == "assignment_expression" and text(parent.child(0)) == f"this.{text(name)}":
         return Use(text(name), row, "kept")
-    if after and after.type in (".", "[", "optional_chain"):
+    follows = after.type if after and parent.child(0) == name else ""
+    if follows in (".", "[", "optional_chain"):
         return Use(text(name), row, "owner")
-    return Use(text(name), row, "called" if after and after.type in ("arguments", "argument_list") else "value")
+    return Use(text(name), row, "called" if follows in ("arguments", "argument_list") else "value")
 
 
 def descend(root: Node, enters: Callable[[Node], bool] = bool) -> Iterator[Node]:

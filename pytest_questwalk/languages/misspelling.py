@@ -7,7 +7,8 @@ from enum import IntEnum
 lazy from rapidfuzz.distance import OSA
 
 ON_PURPOSE = re.compile(r"\d|_$|(?<=[a-z])[A-Z]$|(?<=_)[a-zA-Z]$")
-PLURAL = re.compile(r"s(?![a-z])")
+ENDING = re.compile(r"[sdr](?![a-z])")
+"""`users`, `parsed` and `user` are words of their own beside `user`, `parse` and `use`."""
 
 
 class Gap(IntEnum):
@@ -32,9 +33,14 @@ def gap(name: str, other: str) -> Gap:
         return Gap.FAR
     if ON_PURPOSE.sub("", name) == ON_PURPOSE.sub("", other):
         return Gap.FAR
-    is_inner = name[-1] == other[-1] and PLURAL.sub("", name) != PLURAL.sub("", other)
+    is_inner = name[-1] == other[-1] and not _differs_in_an_ending(name, other)
     is_long = max(len(name), len(other)) > (6 if len(name) == len(other) else 5)
     return Gap.INNER if is_inner and is_long and not name.startswith("__") else Gap.EDIT
+
+
+def _differs_in_an_ending(name: str, other: str) -> bool:
+    shorter, longer = sorted((name, other), key=len)
+    return any(longer[: found.start()] + longer[found.end() :] == shorter for found in ENDING.finditer(longer))
 
 
 def is_restyled(name: str, other: str) -> bool:

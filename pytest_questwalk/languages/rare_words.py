@@ -13,7 +13,7 @@ RULE = ReadingRule(
     "field.value = field.value or other.vlaue",
 )
 WORD = re.compile(r"(?<![\w\\%])[A-Za-z_]{5,40}+(?!\w)")
-NOT_CODE = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`|(?<!\S)(?:#|//|/?\*|-- ).*""")
+NOT_CODE = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`|>[^<>\n]*+<|(?<!\S)(?:#|//|/?\*|-- ).*""")
 REAL_PAIRS = words(
     """angel angle casual causal dairy diary field filed quiet quite there three tired tried tires tries tiers trail
     trial unite untie silver sliver alter later boost boots parts sacred scared signed singed barely barley"""

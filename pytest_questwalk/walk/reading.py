@@ -1,7 +1,7 @@
 """Reads every block of a page, whatever becomes of it, for faults that hold on any machine."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from pytest_questwalk import languages
@@ -13,6 +13,8 @@ from pytest_questwalk.walk.findings import Finding
 from pytest_questwalk.walk.state import PageWalk
 
 UNREAD = frozenset({"bad-example", "skipped-by-author", "output"})
+EXAMPLES = frozenset({"example", "session", "fragment"})
+OPENS_AS_JSON = re.compile(r'\s*+\{\s*+"[\w$-]++": ')
 GOOD_PART = re.compile(
     r"(?im)^[ \t]*+(?://|#) ?(?:good|best|better|✅|✔).*\n"
     r"((?:(?![ \t]*+(?://|#) ?(?:very )?(?:bad|good|best|better|wrong|[❌✅])).*\n?)++)"
@@ -31,8 +33,10 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
     pieces: dict[Language, list[tuple[int, int, Source]]] = defaultdict(list)
     usual = _usual_language(walk.plan.steps)
     for index, step in enumerate(walk.plan.steps):
-        if usual and step.rule == "listing" and not step.language:
-            pieces[usual].append((index, step.first, Source(step.text)))
+        if step.rule == "listing" and not step.language:
+            guessed = languages.by_label("json") if OPENS_AS_JSON.match(step.text) else usual
+            if guessed:
+                pieces[guessed].append((index, step.first, Source(step.text)))
         for language, first, source in _pieces(step):
             pieces[language].append((index, first, source))
     found: dict[int, list[Fault]] = defaultdict(list)
@@ -51,8 +55,8 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
 
 def _usual_language(steps: list[PlannedStep]) -> Language | None:
     """A listing with no label may be in the language of the page's examples, and unrecognised because of its fault."""
-    used = {languages.by_label(step.language) for step in steps if step.rule in ("example", "session")}
-    return used.pop() if len(used) == 1 else None
+    used = Counter(languages.by_label(step.language) for step in steps if step.rule in EXAMPLES)
+    return next((language for language, count in used.most_common(1) if 4 * count >= 3 * used.total()), None)
 
 
 def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
