@@ -26,7 +26,7 @@ class LiveLanguage(Language):
 
     def launch(self, cell: Cell) -> Launch:
         folder = f"{FOLDER}/alone" if cell.alone else FOLDER
-        files = {f"{folder}/{name}": _driver_file(name) for name in ("resume.sh", self.driver)}
+        files = {f"{folder}/{name}": driver_file(name) for name in ("resume.sh", self.driver)}
         message = {"line": cell.line, "folder": cell.folder, "alone": cell.alone} | self.message(cell)
         files[f"{folder}/cell"] = self.encode(message)
         resume = f". {folder}/resume.sh {self.driver_runs_on or self.tool} {folder}/{self.driver}"
@@ -39,5 +39,5 @@ class LiveLanguage(Language):
 
 
 @functools.cache
-def _driver_file(name: str) -> bytes:
+def driver_file(name: str) -> bytes:
     return (Path(__file__).parent / "drivers" / name).read_bytes()

@@ -115,6 +115,24 @@ class Fault(NamedTuple):
     instead: tuple[str, str] | None = None
 
 
+class Reference(NamedTuple):
+    """A library's name that code uses, in full, with the keywords that it is called with. `row` is 1-based."""
+
+    row: int
+    path: str
+    keywords: tuple[str, ...]
+    deferred: bool
+    """It stands in a function's body, which may never run."""
+
+
+class Absence(NamedTuple):
+    """`owner`, a module or a call, has no such `word`, but has the `others`."""
+
+    word: str
+    owner: str
+    others: list[str]
+
+
 class ReadingRule(NamedTuple):
     """One kind of fault. `example` is a source that has it; it is read as whole if it has a `path`."""
 
@@ -185,6 +203,8 @@ class Language:
     """A pattern for code whose answer describes the machine, or the interpreter's own workings."""
     asks_about_files: ClassVar[str] = ""
     """A pattern for code that looks at what files there are."""
+    finds_references: ClassVar[bool] = False
+    """Whether it has `references`, `is_standard` and `look_up`."""
     rules: ClassVar[tuple[ReadingRule, ...]] = ()
 
     def recognises(self, code: str) -> bool:
@@ -206,6 +226,17 @@ class Language:
     def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         """Fragments, templates and placeholders have none."""
         return [[] for _ in sources]
+
+    def references(self, codes: Sequence[str]) -> list[list[Reference]]:
+        """What each of a page's blocks asks of the libraries that the page imports."""
+        raise NotImplementedError
+
+    def is_standard(self, reference: Reference) -> bool:
+        raise NotImplementedError
+
+    def look_up(self, references: Sequence[Reference], ask: Ask) -> dict[Reference, Absence]:
+        """Those that the sandbox's libraries are seen to lack."""
+        raise NotImplementedError
 
     def imports(self, code: str) -> dict[str, str]:
         """For each name that the code imports, a statement that imports it."""

@@ -103,7 +103,8 @@ class JavaScript(LiveLanguage):
 
     def message(self, cell: Cell) -> dict[str, object]:
         cell = cell._replace(code=_parted(cell.code))
-        return {"code": _javascript_cell.rewritten(self.tree(cell.code), cell, typed=self.typed), "typed": self.typed}
+        code = _javascript_cell.rewritten(self.tree(cell.code), cell, typed=self.typed)
+        return {"code": code, "typed": self.typed, "remarks": bool(cell.shown)}
 
 
 def _parted(code: str) -> str:

@@ -2,13 +2,32 @@
 
 import marshal
 import re
+import sys
 from collections.abc import Collection, Sequence
 lazy import ast
 
-from pytest_questwalk.languages._live import LiveLanguage
+from pytest_questwalk.languages._live import LiveLanguage, driver_file
 from pytest_questwalk.languages._python_signs import SIGNS
-from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, Frame, ReadingRule, Source, words
-lazy from pytest_questwalk.languages import _python_effects, _python_imports, _python_reading, _python_syntax, _remarks
+from pytest_questwalk.languages.base import (
+    Absence,
+    Ask,
+    Cell,
+    Effects,
+    Fault,
+    Frame,
+    ReadingRule,
+    Reference,
+    Source,
+    words,
+)
+lazy from pytest_questwalk.languages import (
+    _python_effects,
+    _python_imports,
+    _python_reading,
+    _python_references,
+    _python_syntax,
+    _remarks,
+)
 
 MAIN_GUARD = re.compile(r"""^if __name__ *== *["']__main__["']""", re.MULTILINE)
 
@@ -21,6 +40,7 @@ class Python(LiveLanguage):
     tool = "python3"
     driver = "python_driver.py"
     signs = SIGNS
+    finds_references = True
     shape = (
         r"^ {0,16}(?:from [\w.]{1,200} import [\w(*]|import [a-z_][\w.]{0,80}(?: as \w{1,40}|(?:, [\w.]{1,80}){0,9})$"
         r"|(?:async )?def \w{1,80}\(.{0,300}\)(?: -> .{1,100})?:$|class \w{1,80}(?:\(.{0,200}\))?:$)"
@@ -60,6 +80,22 @@ class Python(LiveLanguage):
 
     def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         return _python_reading.read(sources)
+
+    def references(self, codes: Sequence[str]) -> list[list[Reference]]:
+        try:
+            return _python_references.references(codes)
+        except RecursionError:
+            return [[] for _ in codes]
+
+    def is_standard(self, reference: Reference) -> bool:
+        return "." in reference.path and reference.path.partition(".")[0] in sys.stdlib_module_names
+
+    def look_up(self, references: Sequence[Reference], ask: Ask) -> dict[Reference, Absence]:
+        wanted = "".join(f"{' '.join([each.path, *each.keywords])}\n" for each in references)
+        said = ask([self.tool, "-P", "-c", driver_file("python_probe.py").decode()], wanted.encode())[1]
+        answers = re.findall(r"(?m)^questwalk: (\d+) (\S+) (\S+)(.*)", said.decode(errors="replace"))
+        by_number = {number: Absence(word, owner, others.split()) for number, word, owner, others in answers}
+        return {each: by_number[f"{number}"] for number, each in enumerate(references) if f"{number}" in by_number}
 
     def effects(self, code: str) -> Effects:
         tree = _python_syntax.tree_of(code)

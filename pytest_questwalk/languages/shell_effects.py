@@ -119,6 +119,8 @@ def _gives(call: list[str]) -> set[Thing]:
         return set().union(*(_files(word, folders=program == "mkdir") for word in named))
     if program in ("curl", "wget"):
         return set().union(*(_files(word.partition("?")[0], folders=False) for word in (*written, *named)))
+    if program == "sort":
+        return set().union(*(_files(word, folders=False) for word in written))
     return set() if program in ONLY_READ or ASKS_FOR_HELP.intersection(call) else _given_by_any_program(call, named)
 
 

@@ -32,6 +32,10 @@ def entries() -> dict[str, Entry]:
         "A fence is never closed, or is closed by one inside it, so that text and code run together.",
         "```bash\necho one\n\nThen:\n\n## Next\n",
     )
+    found["absent-member"] = Entry(
+        "Python that did not run uses a name or keyword that the installed project lacks, or mistypes a standard one.",
+        block("python", "import os", "if order.is_paid and os.path.exist(order.receipt):", "    print(order)") + "\n",
+    )
     found["unexplained"] = Entry("The command failed, and no rule can say why. That is a doubt.", "")
     found["used-to-pass"] = Entry(
         "The baseline shows that the step used to pass. Its text is the same, and it is now blocked or skipped.", ""

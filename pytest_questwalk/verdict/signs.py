@@ -12,6 +12,7 @@ MAX_LINE = 400
 MAX_LINES_AT_EACH_END = 60
 AFTERTHOUGHT = re.compile(r"Try ['‘`].*help|collect2:|hint:|> |\[\d+\][-+ ]|Node\.js v|at \S")
 EXCEPTION = re.compile(r"(?:Uncaught )?[\w.]*(?:Error|Exception)\b[^:]{0,40}:")
+AFTER_A_TRACEBACK = re.compile(r'(?m)^  File ".*\n(?:    .*\n){0,12}+((?:\w+\.)*[A-Z]\w*(?::.*)?)$')
 COMPLAINT = re.compile(
     r"error|fatal|cannot|can't|no such|not found|denied|invalid|unrecognized|unknown|failed|nothing to|no changes"
     r"|is not a git|undefined",
@@ -47,6 +48,8 @@ def complaint(output: str) -> str:
     """The one line that best says what went wrong."""
     lines = [line for line in map(str.strip, _lines(output)) if not AFTERTHOUGHT.match(line)]
     exception = next(filter(EXCEPTION.match, reversed(lines)), None)
+    if raised := AFTER_A_TRACEBACK.findall("\n".join(_lines(output))):  # an exception may have any name
+        exception = raised[-1]
     return (exception or next(filter(COMPLAINT.search, lines), lines[-1] if lines else ""))[:300]
 
 

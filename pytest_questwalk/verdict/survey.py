@@ -12,6 +12,7 @@ from pytest_questwalk.page.names import NAME, basename
 from pytest_questwalk.page.plan import builds_on_something
 from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.names import INVENTED
+lazy from pytest_questwalk.verdict import wording
 
 FORGOTTEN_FILES = 3
 """A page may use this many files that it does not make, or as many as it makes, and still build its own world."""
@@ -70,6 +71,13 @@ class Survey:
     @cached_property
     def _defined(self) -> set[str]:
         return set(re.findall(r"\b(?:class|def|function) (\w+)", self.code))
+
+    def is_of_the_past(self, step: PlannedStep) -> bool:
+        """Whether the step is in a changelog or an upgrade guide, or is shown as what to replace."""
+        titles = f"{basename(self.name)} {self.plan.title} {step.heading}"
+        return wording.OF_THE_PAST.anywhere_in(titles) or wording.IS_REPLACED.anywhere_in(
+            self.paragraph(step.lines[0], -1)
+        )
 
     def listed_before(self, line: int) -> set[str]:
         """The names in the folder listings that the page has shown, which the reader is thus known to have."""

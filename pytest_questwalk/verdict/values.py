@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Literal, NamedTuple
 
 TOKEN = re.compile(
-    r"""\s*+(?:(?P<text>[ub]?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`))
+    r"""\s*+(?:(?P<text>[ub]?(?:"{3}(?s:.*?)"{3}|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`))
     |(?P<number>-?\d[\d_]*+(?:\.(?!\.)\d*+)?(?:e[+-]?\d++)?)[Ln]?(?![\w.])
     |(?P<gap>\.{2,}+|…)
     |<(?:class|type)\ '(?:[\w.]*\.)?(?P<type>\w++)'>
@@ -93,7 +93,8 @@ class _Parser:
 
 def _atom(token: re.Match[str]) -> Value | None:
     if text := token["text"]:
-        inner = re.sub(r"""\\(["'])""", r"\1", text.lstrip("ub")[1:-1])
+        quotes = 3 if text.lstrip("ub").startswith('"""') else 1
+        inner = re.sub(r"""\\(["'])""", r"\1", text.lstrip("ub")[quotes:-quotes]).replace("\n", r"\n")
         return Value("text", f"b {inner}" if text[0] == "b" else inner)
     if token["boxed"]:
         return parse(token["boxed"])

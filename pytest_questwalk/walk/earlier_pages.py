@@ -9,6 +9,7 @@ from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.files import page_name
 from pytest_questwalk.languages.base import Thing, ThingKind
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.verdict.survey import Survey
 
 MAX_PAGES = 12
@@ -25,6 +26,8 @@ class EarlierPages:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._surveys: dict[Path, Survey | None] = {}
+        self.refused_downloads: dict[tuple[str, int, str], Ruling] = {}
+        """By page, line and text. Playing such a command again for a later page would only take time."""
 
     def first(self, path: Path) -> Iterator[Survey]:
         """Those that set the scene for the whole site."""

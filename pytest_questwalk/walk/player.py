@@ -11,6 +11,7 @@ from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.walk import events, reading, saving
 from pytest_questwalk.walk.findings import Finding, place_of, stamp
+from pytest_questwalk.walk.references import References
 from pytest_questwalk.walk.running import OUT_OF_TIME, StepRun
 from pytest_questwalk.walk.state import Observer, PageWalk
 lazy from pytest_questwalk.verdict.judge import judge
@@ -20,7 +21,7 @@ STOPPED = {128 + each for each in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL,
 
 
 def play(walk: PageWalk, steps: Iterable[PlannedStep], observers: Sequence[Observer] = ()) -> None:
-    misread, exercise = reading.read_page(walk), 0
+    misread, references, exercise = reading.read_page(walk), References(walk), 0
     for planned in steps:
         if planned.exercise != exercise:
             walk.session.end_exercise()
@@ -30,7 +31,7 @@ def play(walk: PageWalk, steps: Iterable[PlannedStep], observers: Sequence[Obser
         for work in planned.hand_work:
             events.note_hand_work(walk, work)
         began = time.monotonic()
-        step = _play_step(walk, planned, misread.get(len(walk.steps)))
+        step = _play_step(walk, planned, misread.get(len(walk.steps)), references)
         walk.seconds_left -= time.monotonic() - began
         for observer in observers:
             step = observer.after_step(planned, step)
@@ -46,7 +47,7 @@ def finish(walk: PageWalk) -> None:
     walk.session.end_exercise()
 
 
-def _play_step(walk: PageWalk, planned: PlannedStep, misread: Finding | None) -> Step:
+def _play_step(walk: PageWalk, planned: PlannedStep, misread: Finding | None, references: References) -> Step:
     commands: list[Command] = []
     if planned.defect:
         status: Status = "skipped" if "broken-fence" in walk.session.settings.ignore_rules else "failed"
@@ -58,6 +59,7 @@ def _play_step(walk: PageWalk, planned: PlannedStep, misread: Finding | None) ->
         found, commands = run.play(), run.commands
     else:
         found = Finding(planned.lines[0], _without_running(walk, planned))
+    misread = misread or references.fault_in(planned, found.ruling)
     if misread and not planned.defect and found.ruling.basis != "proved":
         found = misread
         if planned.path:

@@ -117,7 +117,7 @@ class Walker:
             session.await_turn(runs=any(step.action == "run" for step in plan.steps))
             quest.started = datetime.now(UTC)
             walk = PageWalk(quest.page, path, self.root, plan, session)
-            quest.steps = walk.steps
+            quest.steps, walk.is_replay = walk.steps, not recorded
             observers = [factory(walk) for factory in self.observers] if recorded else []
             player.play(walk, plan.steps, observers)
             player.finish(walk)

@@ -64,7 +64,11 @@ class StepRun:
         folder = walk.session.folder
         record = Command(text=command.text, line=command.line, status="skipped", started=round(walk.elapsed(), 4))
         self.commands.append(record)
-        ruling = self._without_running(command, record) or self._run(command, record)
+        refused, place = walk.session.earlier_pages.refused_downloads, (walk.page, command.line, command.text)
+        known = refused.get(place) if walk.is_replay else None
+        ruling = known or self._without_running(command, record) or self._run(command, record)
+        if ruling.remedy == "--walk-packages" and command.shell and len(command.shell.calls) == 1:
+            refused[place] = ruling
         if ruling.cause == "input" and walk.helper:
             ruling = walk.helper(StuckCommand(planned, command, ruling, self.commands, self._run_again))
             record, self._is_helped = self.commands[-1], self._is_helped or ruling.status == "passed"

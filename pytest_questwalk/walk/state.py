@@ -59,6 +59,8 @@ class PageWalk:
         self.unbindable: set[str] = set()
         """Names that the harness will not try to bind again."""
         self.jobs: dict[int, RunningJob] = {}
+        self.is_replay = False
+        """It is played only for what it leaves to a later page."""
         self.helper: Callable[[StuckCommand], Ruling] | None = None
         self._output_left = MAX_KEPT_OUTPUT
 

@@ -178,3 +178,25 @@ def test_a_dependency_that_does_not_build_is_named_and_its_log_is_shown_once(pro
     done = project.pytest("--walk", "a.md", "b.md", "--walk-install=rusty", env=indexes.variables)
     assert "could not install rusty: rusty has no wheel for this Python" in done.stdout
     assert done.stdout.count("no compiler") == 1
+
+
+UNRUN = {
+    "a fragment": ("print(order, greeter.wave(order))", "greeter has no wave"),
+    "a keyword": ("print(order, greeter.hello(whom=order))", "greeter.hello() takes no argument whom"),
+    "a function's body": ("def main():\n    from greeter import wave", "greeter has no wave"),
+    "what is there": ("print(order, greeter.hello(name=order))", ""),
+    "a guarded use": ("def main():\n    if hasattr(greeter, 'wave'):\n        greeter.wave()", ""),
+    "a name bound anew": ("def main(greeter):\n    greeter.wave()", ""),
+    "another system's": ("import os\nprint(order, os.startfile(order))", ""),
+}
+
+
+def test_code_that_does_not_run_is_held_against_the_project(project, indexes):
+    greeter.write_python(project)
+    for number, (code, _) in enumerate(UNRUN.values()):
+        project.write(f"docs/{number}.md", f"```python\nimport greeter\n```\n\n```python\n{code}\n```\n".encode())
+    quests = project.walk("docs", "--walk-install=.", env=indexes.variables).quests
+    found = [
+        [s["reason"] for s in quests[f"docs/{n}.md"]["steps"] if s["status"] == "failed"] for n in range(len(UNRUN))
+    ]
+    assert dict(zip(UNRUN, map("".join, found), strict=True)) == {name: fault for name, (_, fault) in UNRUN.items()}

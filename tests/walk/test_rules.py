@@ -15,7 +15,7 @@ WITH_PACKAGES = "no-build-for-this-machine"
 
 def test_each_rule_decides_its_own_example(tmp_path, subtests):
     project = Project(tmp_path / "project")
-    examples = {name: entries()[name].example for name in {*RULES, "broken-fence"} - TESTED_ELSEWHERE}
+    examples = {name: entries()[name].example for name in {*RULES, "broken-fence", "absent-member"} - TESTED_ELSEWHERE}
     for name, example in examples.items():
         project.write(f"{name}/page.md", example.encode())
     quests = project.walk(".").quests | project.walk(WITH_PACKAGES, "--walk-packages").quests

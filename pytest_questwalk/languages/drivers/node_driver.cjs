@@ -46,6 +46,9 @@ function resolve(specifier, context, next) {
   return generation && [...context.conditions].includes("import") ? { ...found, url: `${found.url}?${generation}` } : found;
 }
 
+const hasOwnText = (value) =>
+  typeof value === "object" && typeof value?.toString === "function" && !`${value.toString}`.includes("[native code]");
+
 // What the rewritten code of a cell calls.
 const helpers = {
   async import(specifier, options, wanted = []) {
@@ -80,6 +83,7 @@ const helpers = {
   },
   show(value) {
     if (value !== undefined) console.log(inspect(value, { depth: 6, compact: true, breakLength: Infinity }));
+    if (cell.remarks && hasOwnText(value)) console.log(String(value)); // a comment may show either
   },
   raised(error) {
     if (error instanceof ReferenceError) throw error;

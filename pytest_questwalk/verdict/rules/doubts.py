@@ -153,8 +153,7 @@ def pasted_text(facts: Facts) -> Hypothesis | None:
 @rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
 def describes_the_past(facts: Facts) -> Hypothesis | None:
     """A changelog, an upgrade guide, or a block that the text says to replace, shows code for another version."""
-    titles = f"{basename(facts.page.name)} {facts.page.plan.title} {facts.step.heading}"
-    is_past = wording.OF_THE_PAST.anywhere_in(titles) or wording.IS_REPLACED.anywhere_in(facts.told[1])
+    is_past = facts.page.is_of_the_past(facts.step)
     return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
 
 
@@ -222,9 +221,10 @@ def value_is_none(facts: Facts) -> Hypothesis | None:
 def other_locale(facts: Facts) -> Hypothesis | None:
     """`sort` gives the lines that the page shows, in an order that depends on the reader's language settings."""
     shown = [*filter(str.strip, facts.shown.split("\n"))] if "sort" in facts.programs else []
-    if sorted(map(str.strip, shown)) != sorted(filter(None, map(str.strip, facts.said.split("\n")))) or not shown:
+    real = filter(str.strip, facts.said.split("\n"))
+    if not shown or sorted(line.strip().lower() for line in shown) != sorted(line.strip().lower() for line in real):
         return None
-    text = "".join(shown)
+    text = "".join(shown) + facts.said.replace("\n", "")
     depends = (text != text.lower() and text != text.upper()) or re.search(r"\d,\d|[^\w\s.]", text)
     return Hypothesis(Claim.DOUBT, "a learner's locale sorts otherwise") if depends else None
 

@@ -49,7 +49,7 @@ def failure_stated(facts: Facts) -> Hypothesis | None:
         return None
     if is_real_program(facts.lacks("program")):
         return None  # the learner has it
-    if facts.language and facts.blames_a_library and not re.search(LACKING_MEMBER, facts.nearby):
+    if facts.language and facts.blames_a_library and not re.search(LACKING_MEMBER, " ".join(facts.told)):
         return None
     slips = [LESSONS[sign.kind] for sign in facts.signs if sign.kind in LESSONS]
     if any(re.search(lesson, facts.nearby, re.IGNORECASE) for lesson in slips):

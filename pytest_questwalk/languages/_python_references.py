@@ -1,0 +1,64 @@
+"""What Python code asks of the modules that it imports, found without running it."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from pytest_questwalk.languages._python_syntax import tree_of
+from pytest_questwalk.languages.base import Reference
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+# Code under these may be meant for another version or system, or to fail.
+GUARDS = (ast.Try, ast.TryStar, ast.Assert)
+ASKS_FIRST = ("hasattr", "version", "platform", "os.name", "TYPE_CHECKING", "raises")
+
+
+def references(codes: Sequence[str]) -> list[list[Reference]]:
+    """For each of a page's blocks. A name that the page binds in two ways is left alone."""
+    trees = [tree_of(code) for code in codes]
+    nodes = [node for tree in trees if tree for node in ast.walk(tree)]
+    meanings: dict[str, set[str]] = {}
+    for name, meaning in (binding for node in nodes for binding in _bindings(node)):
+        meanings.setdefault(name, set()).add(meaning)
+    paths = {name: min(found) if len(found) == 1 else "" for name, found in meanings.items()}
+    patched = {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
+    found = ([*_in(tree, paths, deferred=False)] if tree else [] for tree in trees)
+    return [[each for each in block if patched.isdisjoint(each.path.split(".")[1:])] for block in found]
+
+
+def _bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each name with the path that it is imported from, or with none."""
+    match node:
+        case ast.Import(names=names):
+            for alias in names:
+                top = alias.name.partition(".")[0]
+                yield (alias.asname, alias.name) if alias.asname else (top, top)
+        case ast.ImportFrom(module=module, names=names, level=level):
+            yield from ((alias.asname or alias.name, "" if level else f"{module}.{alias.name}") for alias in names)
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+            yield name, ""
+        case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
+            yield name, ""
+
+
+def _in(node: ast.AST, paths: dict[str, str], *, deferred: bool) -> Iterator[Reference]:
+    if isinstance(node, GUARDS) or _asks_first(node):
+        return
+    if isinstance(node, ast.ImportFrom) and not node.level:
+        yield from (Reference(each.lineno, f"{node.module}.{each.name}", (), deferred) for each in node.names)
+    called = node.func if isinstance(node, ast.Call) else node
+    if isinstance(called, ast.Attribute | ast.Name) and (path := _path_of(called, paths)):
+        keywords = tuple(each.arg for each in node.keywords if each.arg) if isinstance(node, ast.Call) else ()
+        yield Reference(called.end_lineno or called.lineno, path, keywords, deferred)
+    for child in ast.iter_child_nodes(node):
+        yield from _in(child, paths, deferred=deferred or isinstance(node, FUNCTIONS))
+
+
+def _asks_first(node: ast.AST) -> bool:
+    tests = node.items if isinstance(node, ast.With) else [node.test] if isinstance(node, ast.If | ast.IfExp) else []
+    return any(word in ast.unparse(test) for test in tests for word in ASKS_FIRST)
+
+
+def _path_of(node: ast.expr, paths: dict[str, str]) -> str:
+    if isinstance(node, ast.Attribute):
+        return (owner := _path_of(node.value, paths)) and f"{owner}.{node.attr}"
+    return paths.get(node.id, "") if isinstance(node, ast.Name) else ""
