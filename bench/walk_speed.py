@@ -18,7 +18,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
+from tests.support import greeter  # noqa: E402
 from tests.support.indexes import Handler, Indexes  # noqa: E402
+from tests.support.project import Project  # noqa: E402
 
 PEERS = ("pytest", "pytest-xdist", "mktestdocs", "pytest-codeblocks", "byexample", "sybil")
 PACKAGES = ("bench-one", "bench-two", "bench-three")
@@ -98,6 +100,12 @@ def reuse(folder: Path) -> dict[str, str]:
     }
 
 
+def installed(folder: Path) -> dict[str, str]:
+    """The same in a Python project that is installed in the sandbox"""
+    greeter.write_python(Project(folder))
+    return {name: f"{command} --walk-install ." for name, command in reuse(folder).items()}
+
+
 def sessions(folder: Path) -> dict[str, str]:
     """100 pages of 20 `>>>` sessions"""
     blocks = [f">>> numbers = list(range({n}, {n} + 3))\n>>> sum(numbers)\n{3 * n + 3}\n" for n in range(BLOCKS)]
@@ -123,7 +131,7 @@ def venvs(folder: Path) -> dict[str, str]:
     }
 
 
-JOBS = {job.__name__: job for job in (shell, one, reuse, sessions, venvs)}
+JOBS = {job.__name__: job for job in (shell, one, reuse, installed, sessions, venvs)}
 
 
 def environment(name: str, *packages: str) -> str:
@@ -160,7 +168,7 @@ def main() -> None:
     env = os.environ | {"PEERS": environment("peers", *PEERS), "OURS": environment("ours", str(ROOT))}
     with Indexes() as indexes, tempfile.TemporaryDirectory() as scratch:
         indexes.RequestHandlerClass = ForPip
-        for package in PACKAGES:
+        for package in (*PACKAGES, "loud"):
             indexes.add_wheel(package, "1.0", "print('hello')")
         env |= indexes.variables | {
             "XDG_STATE_HOME": scratch,
