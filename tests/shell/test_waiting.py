@@ -74,3 +74,17 @@ def test_time_without_a_processor_does_not_count(monkeypatch, share, seconds):
         compiler = Process(9, 2, 9, 2, ["cc"], now, True, False, now * share, 0, "", [], False, False, False, False, [])
         finding = watch.finding(Observation([compiler], 9, "9"), 0, has_started=True)
     assert (finding, now) == ("timeout", seconds + 0.5)
+
+
+SLOW_LOOKS = b"""
+import time
+observe = sys.modules["pytest_questwalk.sandbox.inside.observe"]
+observe._listeners = lambda sockets: time.sleep(0.3) or {}
+"""
+
+
+def test_a_pager_that_starts_during_a_slow_look_is_still_known_as_one(machine):
+    machine.run("seq 500 > long.txt")
+    machine.shell.look()
+    machine.resident.call(None, "load", SLOW_LOOKS)  # as on a loaded machine
+    assert machine.run("sleep 0.15; less long.txt").ending == "exited"

@@ -24,16 +24,22 @@ _last_listed: dict[str, Any] = {}
 
 def look(shell: int, descriptor: int) -> dict[str, Any]:
     """The fields of `Observation`. `descriptor` is where the shell keeps its terminal open."""
+    terminal = f"/proc/{shell}/fd/{descriptor}"
+    was_read = "reading" in _keyboard(terminal, [])
     table = dict(_statuses())
     held = {pid: list(descriptors(pid).values()) for pid in table}
     listening = _listeners({target for each in held.values() for target in each if target.startswith("socket:")})
     front_group = int(table[shell][5]) if shell in table else 0
     front = [pid for pid, fields in table.items() if int(fields[2]) == front_group]
+    processes = [_describe(pid, fields, held[pid], listening) for pid, fields in table.items()]
+    keyboard = _keyboard(terminal, front)
+    if not was_read:  # a reader that came during this look may be missing from it, or still bear its shell's name
+        keyboard.pop("reading", None)
     return {
-        "processes": [_describe(pid, fields, held[pid], listening) for pid, fields in table.items()],
+        "processes": processes,
         "front_group": front_group,
         "last_pid": read("/proc/loadavg").rpartition(" ")[2],
-        **_keyboard(f"/proc/{shell}/fd/{descriptor}", front),
+        **keyboard,
     }
 
 
