@@ -49,8 +49,10 @@ def _in(node: ast.AST, paths: dict[str, str], *, deferred: bool) -> Iterator[Ref
     if isinstance(called, ast.Attribute | ast.Name) and (path := _path_of(called, paths)):
         keywords = tuple(each.arg for each in node.keywords if each.arg) if isinstance(node, ast.Call) else ()
         yield Reference(called.end_lineno or called.lineno, path, keywords, deferred)
+    annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)  # a stub file may give its names
     for child in ast.iter_child_nodes(node):
-        yield from _in(child, paths, deferred=deferred or isinstance(node, FUNCTIONS))
+        if child is not annotation:
+            yield from _in(child, paths, deferred=deferred or isinstance(node, FUNCTIONS))
 
 
 def _asks_first(node: ast.AST) -> bool:

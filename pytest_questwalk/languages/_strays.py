@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from pytest_questwalk import languages
 from pytest_questwalk.languages._scopes import Scope, Stray
 from pytest_questwalk.languages.base import Fault, words
 from pytest_questwalk.languages.misspelling import Gap, gap, is_restyled
@@ -86,7 +87,8 @@ class PageNames:
             is_earlier = each.row < stray.use.row and each.kind != "definition"
             if is_earlier and any(each in scope.idle() for scope in scopes):
                 return each.name
-        if name in self.anywhere or len(name) < 4:
+        language = languages.by_label(self._language)
+        if name in self.anywhere or len(name) < 4 or (language and language.import_of(name, ())):
             return ""
         known = (
             each for each in [*(each.name for each in near), *self._usable, *self._usual(name)] if each[:1] == name[0]

@@ -48,7 +48,7 @@ class Python(LiveLanguage):
     )
     frame = r'^[ |]{0,40}File "([^"\n]{1,500})", line (\d{1,9})|^(\S{1,500}\.py):(\d{1,9}): '
     asks_the_machine = (
-        r"\b(?:dis|gc|getpass|importlib|inspect|locale|platform|pwd|resource|site|socket|sysconfig|tempfile)\.\w"
+        r"\b(?:dis|gc|getpass|importlib|inspect|locale|platform|pwd|resource|site|socket|subprocess|tempfile)\.\w"
         r"|\bsys\.(?!std|argv|exit)|\bos\.(?:get|u?name|cpu_count|stat)|\.(?:getsize|get[acm]time|stat|home|cwd)\("
         r"|\.__(?:dict|file|path|doc|code|annotations|sizeof)__|\b(?:dir|globals|locals|vars)[(,]|\bLOCALE\b"
         r"|\A(?!(?s:.*)\b(?:def|class) )(?s:.*)\bhelp\("

@@ -71,9 +71,12 @@ def is_commands(block: Block, path: str) -> bool:
         return False
     shells = [command.shell for command in block.commands if command.shell]
     if any(basename(path) in map(basename, shell.words) for shell in shells):
-        return block.is_shell or not KNOWN_TOOLS.isdisjoint(shells[0].programs)
+        is_a_call = re.fullmatch(r"[a-z][\w-]*+(?: [\w./-]++)++", block.text.strip())
+        return block.is_shell or bool(is_a_call) or not KNOWN_TOOLS.isdisjoint(shells[0].programs)
     holds_shell = languages.by_file(path) is block.language or re.search(r"shrc$|/hooks/|bin/", path)
-    return block.is_shell and not holds_shell and any(KNOWN_TOOLS.intersection(shell.programs) for shell in shells)
+    known = [bool(KNOWN_TOOLS.intersection(shell.programs)) and " = " not in shell.bare for shell in shells]
+    is_of_a_language = languages.by_file(path) not in (None, languages.by_label("bash"))
+    return not holds_shell and any(known) and (block.is_shell or (is_of_a_language and all(known)))
 
 
 def can_try(block: Block) -> bool:

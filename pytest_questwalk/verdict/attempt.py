@@ -53,6 +53,8 @@ class Attempt:
     """How the output differs from the promise, where the command itself worked."""
     together: Sequence[PlannedCommand] = ()
     """All the commands that the promise is for."""
+    varies: bool = False
+    """Of wrong output: tried again in a fresh interpreter, the code printed yet another."""
     code_behind: str = ""
     """Of wrong output: the commands, the scripts that they run, and the code that made the values which they use."""
 
@@ -234,6 +236,8 @@ class Attempt:
         if not shown or (self.missing and basename(self.missing.name) not in shown):
             return False
         kinds = {sign.kind for sign in self.signs} - {"crash", "http-error"}
+        if "bad-option" in kinds and shown.lower().startswith("usage:") and not re.search(r" -(?:h|-hel)", self.bare):
+            return True
         return any(sign.kind in kinds for sign in signs.read(shown)) or compare.shows(shown, self.complaint)
 
     @property

@@ -12,7 +12,7 @@ lazy from rapidfuzz import fuzz
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.steps import Promise
-from pytest_questwalk.verdict.plain_output import Style, plain
+from pytest_questwalk.verdict.plain_output import LINE_NUMBER, Style, plain
 lazy from pytest_questwalk.verdict import values
 
 GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
@@ -143,7 +143,7 @@ def _unmet_lines(promised: str, real: str, style: Style) -> list[str]:
     if values.is_same(promised, real, loosely=style.value):
         return []
     shown = FRAMES.sub(lambda frames: "\n" * frames[0].count("\n"), promised)  # they name the author's files
-    wanted = [line for line in shown.split("\n") if line.strip()][:MAX_LINES]
+    wanted = [LINE_NUMBER.sub("", line) for line in shown.split("\n") if line.strip()][:MAX_LINES]
     if style.table:  # each client draws its own rules, and may or may not show the columns' names
         cells = [" ".join(TABLE_RULES.sub(" ", line).split()) for line in wanted]
         drawn = next((row for row, line in enumerate(cells[1:3], 1) if not line), 0)

@@ -64,6 +64,8 @@ def _would_have_given(walk: PageWalk, event: Event, ruling: Ruling) -> Effects:
     if scripts and ANY_FILE in gives and event.calls:
         named = (name for name in names_in("\n".join(scripts)) if name not in sources)
         return Effects(needs, gives - {ANY_FILE} | things("file", named))
+    if event.result == "misprinted" and event.text.isidentifier():  # the name holds another value than the page means
+        return Effects(needs, needs)
     if event.result == "left-out":  # an illustration changes nothing, but a later one may use what it names
         return Effects(needs, gives - needs - {ANY_FILE, REPOSITORY})
     return Effects(needs, gives - {ANY_FILE} if event.lacked and ruling.status == "failed" else gives)

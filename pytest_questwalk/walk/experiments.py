@@ -63,20 +63,28 @@ def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> 
     if not language or facts.missing or facts.sign("no-member") or not (facts.signs or promise) or facts.step.opener:
         return None
     code = [event for event in walk.history.events if event.text and not event.calls and not event.is_absent]
+    if code and (code[-1].line, code[-1].text) == (facts.step.lines[0], facts.command.text):
+        code.pop()  # the command itself
     section = [event for event in code if (event.page, event.heading) == (walk.page, facts.step.heading)]
     blocks = sorted({event.line for event in section} | {facts.step.lines[0]}, reverse=True)
     for first in dict.fromkeys([*blocks[:2], blocks[-1]]):
         before = [event.text for event in section if event.line >= first]
-        if len(before) == len(code) or walk.seconds_for_experiments <= 0:
+        if (len(before) == len(code) and not promise) or walk.seconds_for_experiments <= 0:
             break
         if (outcome := _in_a_fresh_interpreter(walk, facts, language, before)) is None:
             continue
         after = walk.facts(facts.step, facts.command, outcome, facts.folder)
-        lenient = promise and structs.replace(promise, in_comment=True)  # the earlier blocks print too
-        is_kept = not (lenient and promises.difference(walk, facts.step, lenient, [(facts.command, outcome)]))
+        is_kept = not promise or _holds(walk, facts, promise, outcome)
         if is_kept and (terminal.worked(outcome) or not (after.signs or promise)):
             return outcome
+        if promise and terminal.worked(outcome) and first == blocks[-1]:
+            facts.varies = not _holds(walk, facts, Promise(facts.said, promise.line), outcome)
     return None
+
+
+def _holds(walk: PageWalk, facts: Facts, promise: Promise, outcome: Outcome) -> bool:
+    """The earlier blocks print too."""
+    return not promises.difference(walk, facts.step, promise, [(facts.command, outcome)], may_have_more=True)
 
 
 def _in_a_fresh_interpreter(walk: PageWalk, facts: Facts, language: Language, before: list[str]) -> Outcome | None:

@@ -17,7 +17,9 @@ def printed(ran: Ran) -> str:
     return "\n".join(filter(None, (visible(outcome.output).strip("\n") for _, outcome in ran)))
 
 
-def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) -> compare.Difference | None:
+def difference(
+    walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran, *, may_have_more: bool = False
+) -> compare.Difference | None:
     """None if the promise is kept, or is about something that differs from one learner to the next."""
     real = printed(ran)
     if (real.strip() == promise.text.strip() and not promise.mode) or any(
@@ -34,7 +36,7 @@ def difference(walk: PageWalk, step: PlannedStep, promise: Promise, ran: Ran) ->
     # Under a listing, the value of its last line is shown in case the page comes from a notebook.
     is_typed = bool(ran[0][0].shell) or step.is_session
     is_all = is_typed and len(speakers) == 1 and not (speakers[0].dialogue or speakers[0].answered)
-    return compare.difference(promise, real, style, is_all=is_all) if style else None
+    return compare.difference(promise, real, style, is_all=is_all and not may_have_more) if style else None
 
 
 def speaker(promise: Promise, ran: Ran) -> PlannedCommand:

@@ -191,6 +191,7 @@ class StepRun:
         if (ruling.status == "failed" or ruling.cause == "unsure") and experiments.try_afresh(walk, facts, promise):
             self.commands.append(walk.own_record("# start afresh", command.line, AFRESH))
             return None
+        ruling = judge(facts, lambda _: False) if facts.varies else ruling
         line = difference.line if promise.in_comment else command.line
         found = Finding(line, ruling, diff=compare.diff(promise.text, real))
         if ruling.status == "failed" and not promise.in_comment and not planned.origin:

@@ -186,6 +186,7 @@ UNRUN = {
     "a function's body": ("def main():\n    from greeter import wave", "greeter has no wave"),
     "what is there": ("print(order, greeter.hello(name=order))", ""),
     "a guarded use": ("def main():\n    if hasattr(greeter, 'wave'):\n        greeter.wave()", ""),
+    "an annotation": ("def main(wave: greeter.Wave) -> greeter.Wave:\n    pass", ""),
     "a name bound anew": ("def main(greeter):\n    greeter.wave()", ""),
     "another system's": ("import os\nprint(order, os.startfile(order))", ""),
 }

@@ -5,6 +5,7 @@ from pytest_questwalk.languages.base import Language
 from pytest_questwalk.languages.shell_syntax import unwrapped
 from pytest_questwalk.page import remarks, sessions
 from pytest_questwalk.page.blocks import Block
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 
@@ -12,6 +13,8 @@ CALLS_IT_WHOLE = Phrase(
     r"(?:complete|full|whole|entire|self-contained|standalone) (?:working )?(?:example|program|script|file)"
 )
 PROJECT_PROMPTS = frozenset({"shell", "console", "repl"})
+SECTION = pattern(r"\[++[\w.-]++\]++\n")
+"""How a file of settings opens."""
 MAX_ENTRY_LINES = 30
 HASH_COMMENTS = frozenset({"python", "ruby"})
 
@@ -57,7 +60,7 @@ def _whole_entries(entries: list[PlannedCommand], language: Language) -> list[Pl
 def example(block: Block) -> PlannedStep | None:
     """Code that could run. The walk calls it a fragment if it lacks a name that the page never binds."""
     language = block.language
-    if not language and not block.label and any(sign in block.text for sign in "(="):
+    if not language and not block.label and any(sign in block.text for sign in "(=") and not SECTION.match(block.text):
         language = languages.by_label(block.code.usual_language)
     if block.is_shell or not language or not language.can_try(block.text):
         return None

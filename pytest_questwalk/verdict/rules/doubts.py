@@ -229,13 +229,20 @@ def other_locale(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "a learner's locale sorts otherwise") if depends else None
 
 
+@rule(python("import json", "json.level = 1"), "## Two", python("print(getattr(json, 'level', 0))  # 2"), on="mismatch")
+def output_varies(facts: Facts) -> Hypothesis | None:
+    """Its section, run again in a fresh interpreter, prints yet another output."""
+    return Hypothesis(Claim.DOUBT, "it depends on chance, or on what other examples set up") if facts.varies else None
+
+
 @rule(block("pycon", ">>> import os", ">>> os.getuid()", "501"), on="mismatch")
 def authors_machine(facts: Facts) -> Hypothesis | None:
-    """The code asks about the machine or the interpreter, or the page shows a time zone that the code does not name."""
+    """The code asks about the machine or the interpreter, or the page shows a path or a time zone of the author's."""
     zones = re.findall(r"\b(?:Africa|America|Asia|Australia|Europe)/\w+", facts.shown)
     code = re.sub(r"(?:^|\s)(?:#|//).*", "", facts.code_behind)
     asks = any(re.search(each.asks_the_machine, code) for each in facts.languages if each.asks_the_machine)
-    is_theirs = asks or any(zone not in code for zone in zones)
+    is_windows = "\\" in facts.shown and re.sub(r"\\+", "/", facts.shown).strip() in facts.said
+    is_theirs = asks or is_windows or any(zone not in code for zone in zones)
     return Hypothesis(Claim.DOUBT, "it shows the author's machine") if is_theirs else None
 
 
