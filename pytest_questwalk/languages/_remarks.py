@@ -13,7 +13,8 @@ FAILS = re.compile(
 DENIED = re.compile(r"(?i)(?:\bno|\bnot|n't|\bnever|\bwithout)\s(?:\w{1,12}\s)?(?:raise|throw|fail|error|exception)")
 LEFT_OUT = re.compile(
     r"(?i)^\W{0,8}(?:\.\.|…|(?:snip|todo|etc|rest of|same as|as before|as above)\b)"
-    r"|\b(?:omitted|elided|for brevity|goes here|(?:code|logic|implementation) here|(?:existing|previous|other) code)\b"
+    r"|\b(?:omitted|elided|for brevity|goes here|(?:code|logic|implementation|solution|answer) here"
+    r"|(?:existing|previous|other) code)\b"
 )
 
 type Span = tuple[int, int]

@@ -34,6 +34,8 @@ REMARK = pattern(r"# |// (?!=>)")
 CHAINED_CALL = pattern(r" ++\.\w++\(")
 ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|await|async) )[a-z]++ [a-z]++ [a-z]")
 LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$|<?(?i:ctrl)[+-]\w>?$|\^[CD]$")
+UNFOLDED = pattern(r"\[\[Prototype\]\]|__proto__:")
+"""A value as a browser's console unfolds it."""
 GOES_ON = pattern(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
 
 
@@ -130,5 +132,6 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
         text = re.sub(rf"(?m)^(?:{shape.answer}|<BLANKLINE>$)" if shape.answer else "<BLANKLINE>", "", "\n".join(shown))
         if "+IGNORE_EXCEPTION_DETAIL" in flags:
             text = re.sub(r"(?m)^(?:\w++\.)*+(\w++): (?s:.*)", r"\1: ...", text)
-        command.promise = Promise(text, line + len(typed), "firm" if shape.comparable else "sample")
+        is_comparable = shape.comparable and not UNFOLDED.search(text)
+        command.promise = Promise(text, line + len(typed), "firm" if is_comparable else "sample")
     return command

@@ -10,6 +10,7 @@ from pytest_questwalk.page.steps import PlannedCommand, Promise
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
 CONTINUATION = pattern(r"[ \t]*+[a-z]{0,9}+>(?: |$)")
+INTERRUPT = pattern(r"^\^[CZ]|\^[CZ]$")
 MAX_LINES_PAST_A_PROMPT = 100
 PRINTS_A_FILE = frozenset({"cat", "head", "tail"})
 # Termynal, the animated terminal of many MkDocs sites: colours, a progress bar, and a question with its answer.
@@ -98,7 +99,7 @@ def _end_of_output(lines: list[str], start: int, end: int, prints_file: bool) ->
 def _attach(command: PlannedCommand, shown: list[str], line: int, prints_file: bool) -> None:
     if not prints_file:
         shown = [_as_printed(row) for row in shown]
-    interrupted = next((row for row, text in enumerate(shown) if text.startswith("^C") or text.endswith("^C")), None)
+    interrupted = next((row for row, text in enumerate(shown) if INTERRUPT.search(text)), None)
     if interrupted is not None:
         command.endless, shown = True, shown[:interrupted]
     text = _without_colours("\n".join(shown))

@@ -34,7 +34,7 @@ TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows
 MACHINE_PROGRAMS = words(
     "bg cal date df du env fg file free groups help history hostname id ifconfig ip jobs lsb_release lscpu lsof man "
     "mktemp mount netstat nproc pgrep ping printenv ps service set shuf ss stat systemctl time top tty type ulimit "
-    "uname uptime w whereis which who whoami"
+    "umask uname uptime w whereis which who whoami"
 )
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
 INTERPRETERS = words("bash node npx python python3 ruby sh")

@@ -92,8 +92,18 @@ class Surroundings(Attempt):
         return bool(is_bsd or is_zsh or prints_otherwise) and wording.OF_A_MAC.anywhere_in(self.page.plan.source)
 
     @property
+    def may_assume_extglob(self) -> bool:
+        went_wrong = self.outcome.ending == "syntax" or (self.command.shell and self.mismatch)
+        return bool(went_wrong and re.search(r"[?*+@!]\(", self.command.text)) and "extglob" in self.page.plan.source
+
+    @property
+    def elides_in_a_command(self) -> bool:
+        return bool(self.command.shell and self.sign("syntax")) and " ... " in self.command.text
+
+    @property
     def may_be_no_bash(self) -> bool:
-        return self.may_be_pasted_text or self.may_be_for_a_mac
+        """So what bash or a tool refuses in it is not known to be wrong on any machine."""
+        return self.may_be_pasted_text or self.may_be_for_a_mac or self.may_assume_extglob or self.elides_in_a_command
 
     def is_installed(self, package: str) -> bool:
         return normalised(package) in self.machine.backend.installed | self.machine.backend.project

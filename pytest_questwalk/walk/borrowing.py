@@ -48,8 +48,8 @@ def import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
 
 def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     """Where the harness itself imported a package, the example may mean one of its modules."""
-    found = re.search(r"module '(\w+)' has no attribute '(\w+)'", facts.complaint) if facts.language else None
-    binder = found and walk.history.binder(Thing("name", found[1]))
+    found = re.search(r"module '([\w.]+)' has no attribute '(\w+)'", facts.complaint) if facts.language else None
+    binder = found and walk.history.binder(Thing("name", found[1].partition(".")[0]))
     if not found or not binder or binder.result != "assumed":
         return None
     code = f"import {found[1]}.{found[2]}"

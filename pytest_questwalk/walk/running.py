@@ -78,7 +78,8 @@ class StepRun:
         outcome = self._ran[-1][1] if self._ran and self._ran[-1][0].line == command.line else None
         said = outcome.output if outcome and ruling.status == "failed" else ""
         self._findings.append(place_of(walk, planned, command, ruling, said) if said else Finding(command.line, ruling))
-        if command.promise and ruling.status == "passed" and outcome and not self._is_guessed:
+        line_worked = all(each.ruling.status == "passed" for each in self._findings if each.line == command.line)
+        if command.promise and line_worked and ruling.status == "passed" and outcome and not self._is_guessed:
             ruling = (
                 self._check_promise(command.promise, [each for each in self._ran if each[0].line == command.line])
                 or ruling

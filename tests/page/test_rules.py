@@ -158,7 +158,7 @@ WORDINGS = [
     ("::: challenge\n{}\n\n" + LS + ":::\n", "thought-exercise", ["And this?", "Which is faster", "Suppose we ran:"]),
     ("::: challenge\n{}\n\n" + PYTHON + ":::\n", "bad-example", ["Fix the bugs.", "What is wrong", "Fix this"]),
     ("{}\n\n" + fence("bash", "grep pattern"), "synopsis", ["The general form is:"]),
-    (fence("bash", "cut # {}"), "blank-to-fill", ["write your answer here"]),
+    (fence("bash", "cut # {}"), "blank-to-fill", ["write your answer here", "???"]),
     ("{}\n\n" + LS, "may_fail", [
         "This command fails:", "The push is rejected:", "We get an error:", "This won't work:",
         "An error is thrown:", "We mistype it on purpose:", "Make a deliberate mistake:", "It exits with 1:",

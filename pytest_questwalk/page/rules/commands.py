@@ -27,7 +27,7 @@ POWERSHELL_COMMAND = pattern(r"[A-Z][a-z]++-[A-Z]\w++")
 USES_BRACKETS = frozenset({"[", "[[", "tr", "grep", "echo", "sed", "case"})
 PROGRAM_NAME = pattern(r"[a-z_.~/$\[:][\w.~/${}+:@\[\]*-]*+(?<!\w:)|[A-Z]\w*[./_]\S*+|\$.*|[A-Z][a-z]*script|R", re.A)
 EXERCISE_BLANK = pattern(r"(?<!\S)(?:_{3,}+|\?{3,}+)(?!\S)")
-ASKS_FOR_ANSWER = Phrase(r"(?:answer|solution|code|command)s? here")
+ASKS_FOR_ANSWER = Phrase(r"(?:answer|solution|code|command)s? here", r"^\s*\?{3,}")
 HAND_EDIT = Phrase(
     r"^\W*(?:\d\W+)?(?:(?:now|then|next|and) )?(?:edit|modify|resolve|fix|paste|work on)",
     r"(?:make|do) (?:\w+ ){0,2}(?:changes?|edits?|work)",

@@ -6,7 +6,7 @@ from pytest_questwalk.page import listings
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
-from pytest_questwalk.page.rules import failures, files
+from pytest_questwalk.page.rules import commands, failures, files
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.page.vocabulary import KNOWN_TOOLS
 
@@ -28,9 +28,10 @@ WARNS_OFF = Phrase(
     r"(?:this|following) (?:incorrect|broken|invalid|buggy|wrong) \w+",
     r"(?:this|following)(?: \w+)? is (?:incorrect|invalid|not valid|wrong)",
 )
-SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,30}$")
+SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,50}$")
 FORM_WORDS = pattern(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
 COMMENT = pattern(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
+REMARK = pattern(r"(?:^|\s)(?:#|//)(.{1,60})", re.MULTILINE)
 BLANK = pattern(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
 CI_ONLY = pattern(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
 BRANCH = pattern(r"^[ │|]*+(?:[├└]─|[|`+\\]-- )", re.MULTILINE)
@@ -70,8 +71,10 @@ def thought_exercise(block: Block) -> PlannedStep | None:
 
 
 def exercise_blank(block: Block) -> PlannedStep | None:
-    """Code with a gap for the reader to fill."""
-    if block.language and block.language.tool and not block.is_shell and BLANK.search(block.text):
+    """Code with a gap for the reader to fill, or a session whose output is that of the reader's answer."""
+    is_code = block.language and block.language.tool and not block.is_shell
+    remarks = REMARK.findall(block.text) if block.prompt or block.session else []
+    if (is_code and BLANK.search(block.text)) or any(map(commands.ASKS_FOR_ANSWER.found_in, remarks)):
         return block.step("none", "an exercise's blank", language="")
     return None
 

@@ -57,7 +57,7 @@ def misses_something(facts: Facts) -> Hypothesis | None:
 @rule(OWN_FILE, bash("ls notes.txt plan.txt 2> errors.log"))
 def errors_captured(facts: Facts) -> Hypothesis | None:
     """The command keeps its error messages, in a file or a pipe, as a lesson on redirection does."""
-    keeps = re.search(r"2>>? ?(?!/dev/null|&)\S|2>&1 *\||\|&|&> ?(?!/dev/null)\S", facts.bare)
+    keeps = re.search(r"2>>? ?(?!/dev/null|&)\S|2>&1 *\||> ?(?!/dev/null)\S+ 2>&1|\|&|&> ?(?!/dev/null)\S", facts.bare)
     is_plain = PLAIN_TOOLS.issuperset(facts.programs)
     return Hypothesis(Claim.DOUBT, "the error is made on purpose, to be captured") if keeps and is_plain else None
 
@@ -80,8 +80,9 @@ def sample_condition(facts: Facts) -> Hypothesis | None:
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
 def bug_to_find(facts: Facts) -> Hypothesis | None:
-    """The text above the block speaks of a bug or a mistake in it."""
-    return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug else None
+    """The text above the block speaks of a bug or a mistake in it, or it stands under the heading "Exercises"."""
+    is_a_task = wording.SETS_TASKS.found_in(facts.step.heading) and not facts.blames_a_library
+    return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug or is_a_task else None
 
 
 @rule("An index past the end is a problem:", python("print([1][2])"), basis="guessed")
@@ -100,6 +101,8 @@ def meant_to_crash(facts: Facts) -> Hypothesis | None:
 @rule(python("def total(prices):", "    ...  # your code here"), python("print(total([1]) + 1)"), on="either")
 def builds_on_a_sketch(facts: Facts) -> Hypothesis | None:
     """The example, or one whose names it uses, leaves code out."""
+    if facts.elides_in_a_command:
+        return Hypothesis(Claim.DOUBT, "it shows a command's form")
     if not (language := facts.language) or facts.missing or facts.blames_a_library:
         return None
     made_it = (event.text for event in facts.ancestors[:MAX_SKETCH_DISTANCE] if not event.calls)
@@ -111,6 +114,12 @@ def builds_on_a_sketch(facts: Facts) -> Hypothesis | None:
 def for_a_mac(facts: Facts) -> Hypothesis | None:
     """On a page with signs of a Mac, a command uses a short option, a glob or an escape that Linux takes otherwise."""
     return Hypothesis(Claim.DOUBT, "it is written for zsh or BSD's tools") if facts.may_be_for_a_mac else None
+
+
+@rule("With extglob on:", bash("ls @(a|b)"), basis="guessed", on="either")
+def assumes_extglob(facts: Facts) -> Hypothesis | None:
+    """An extended glob goes wrong on a page that speaks of extglob, which most desktops turn on."""
+    return Hypothesis(Claim.DOUBT, "the reader's shell has extglob on") if facts.may_assume_extglob else None
 
 
 @rule(block("console", '$ echo "found $(grep -c fig stock.txt || true)"', "found 2"), on="mismatch")

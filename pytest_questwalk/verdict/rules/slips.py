@@ -46,6 +46,8 @@ def mistyped_program(facts: Facts) -> Hypothesis | None:
         not is_shuffled(name, right) and (is_real_program(name) or right in TAKE_ANYTHING or right == "sh")
     ):
         return None
+    if len(right) < 3 and right not in EVERYDAY_PROGRAMS:
+        return None
     if name[2:] == right or name[:-2] == right:  # a word of its own, as mkdir is beside dir
         return None
     is_plain = not is_real_program(name) and (is_shuffled(name, right) or mentions[right] > 1)
