@@ -17,6 +17,7 @@ TYPE = pattern(r"(?:^|[:\[,|<] ?)(?:string|number|boolean|unknown|never|any|void
 NO_VALUE = frozenset({"None", "undefined", "nil"})
 PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
 PRINTS_TEXT = pattern(r"""[\w.]++\((["'])\D[^"']*+\1\);?""")
+DESCRIBES = pattern(r"(?:an?|the|all|its|new) ")
 ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
 MAX_LINE = 500
 
@@ -83,6 +84,8 @@ def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | N
     if not prints and (text in NO_VALUE or statement.endswith((":", "{")) or (in_shell and ASSIGNS.match(statement))):
         return None
     if not lead and text.isdigit() and PRINTS_TEXT.fullmatch(statement):  # it numbers the lines in their order
+        return None
+    if not (literal or arrow or prints) and DESCRIBES.match(text):
         return None
     if TYPE.search(text) and not prints:
         return None

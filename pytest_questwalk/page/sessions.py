@@ -34,6 +34,7 @@ REMARK = pattern(r"# |// (?!=>)")
 CHAINED_CALL = pattern(r" ++\.\w++\(")
 ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|await|async) )[a-z]++ [a-z]++ [a-z]")
 LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$|<?(?i:ctrl)[+-]\w>?$|\^[CD]$")
+VALUE = pattern(r"""(?:"[^"]*+"|'[^']*+'|\[[^()]*\]|\{[^()]*\}|-?[\d.]++|True|False|None)\s*+(?:#.*)?""")
 UNFOLDED = pattern(r"\[\[Prototype\]\]|__proto__:")
 """A value as a browser's console unfolds it."""
 GOES_ON = pattern(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
@@ -51,6 +52,14 @@ def shape_of(lines: list[str], language: str) -> Shape | None:
             if entry.match(first) or (language and shape.unmistakable and _prompts_outside_strings(lines, entry)):
                 return shape
     return None
+
+
+def with_answers_as_comments(lines: list[str]) -> list[str] | None:
+    """Some authors put `>>>` before the answers and not before the code. Nobody types only values at a prompt."""
+    marked = [line.removeprefix(">>> ") for line in lines if line.startswith(">>> ")]
+    if not marked or lines[0].startswith(">>>") or not all(map(VALUE.fullmatch, marked)):
+        return None
+    return [line.replace(">>>", "# =>", 1) if line.startswith(">>> ") else line for line in lines]
 
 
 def _prompts_outside_strings(lines: list[str], entry: re.Pattern[str]) -> bool:

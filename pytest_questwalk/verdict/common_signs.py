@@ -52,6 +52,12 @@ COMMON_SIGNS = (
     Sign("no-file", r"^(\S+) +\[error opening dir", "src  [error opening dir]", "src"),
     Sign("no-variable", r"\b(\w++): (?:unbound variable|parameter null or not set)", "bash: a: unbound variable", "a"),
     Sign(
+        "no-variable",
+        r"(?i:env(?:ironment)? var(?:iable)?) \W?([A-Z]\w+)\W? (?:is )?(?:not (?:set|found)|required|missing)",
+        'Environment variable "PORT" not set',
+        "PORT",
+    ),
+    Sign(
         "no-repository",
         r"[Nn]ot a git repository|only be used inside a git repository|not in a git dir|diff --no-index",
         "fatal: not a git repository (or any of the parent directories): .git",

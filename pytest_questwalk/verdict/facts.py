@@ -51,7 +51,7 @@ class Facts(Surroundings):
         if f".{member}(" not in self.command.text or is_own(member) or self.project_defines(member):
             return False  # it may be a field of the reader's data, or a method of another kind of object
         if owner:
-            return owner[1] not in PLAIN_TYPES
+            return owner[1] not in PLAIN_TYPES and not re.search(rf"\bclass {owner[1]}(?:\(object\))?:", self.page.code)
         # Where the error names no type, only a name that was plainly made by a library's constructor counts.
         texts = {name: event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name)))}
         made = r" = (?:new )?(?:\w+\.)*([A-Z]\w*|require)\("

@@ -77,8 +77,8 @@ def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> 
         is_kept = not promise or _holds(walk, facts, promise, outcome)
         if is_kept and (terminal.worked(outcome) or not (after.signs or promise)):
             return outcome
-        if promise and terminal.worked(outcome) and first == blocks[-1]:
-            facts.varies = not _holds(walk, facts, Promise(facts.said, promise.line), outcome)
+        if promise and terminal.worked(outcome):
+            facts.varies |= not _holds(walk, facts, Promise(facts.said, promise.line), outcome)
     return None
 
 

@@ -22,6 +22,9 @@ HASH_COMMENTS = frozenset({"python", "ruby"})
 def session(block: Block) -> PlannedStep | None:
     """Entries at an interpreter's prompt, such as `>>>`, each with its answer."""
     shape, start = block.session, 0
+    if shape and block.language and (answers := sessions.with_answers_as_comments(block.lines)):
+        block.text, block.lines = "\n".join(answers) + "\n", answers
+        return None
     if not shape and block.prompt and len(block.commands) == 1 and (shown := block.commands[0].promise):
         start = next((row for row, line in enumerate(block.lines) if line.startswith(">>> ")), 0)
         opens = start >= shown.line - block.code.first and _opens(block.commands[0], "python", at_prompt=True)

@@ -116,6 +116,13 @@ def for_a_mac(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "it is written for zsh or BSD's tools") if facts.may_be_for_a_mac else None
 
 
+@rule(python("import os", "# export SHOP=figs", "print('SHOP' in os.environ)  # => True"), on="either")
+def set_up_in_a_comment(facts: Facts) -> Hypothesis | None:
+    """A comment in the example sets a variable at the shell, which the walk does not do."""
+    sets = facts.language and re.search(r"(?m)^\s*(?:#|//) *\$? *(?:export |[A-Z_]+=\S+ )", facts.step.text)
+    return Hypothesis(Claim.DOUBT, "it needs what its comment sets") if sets and not facts.blames_a_library else None
+
+
 @rule("With extglob on:", bash("ls @(a|b)"), basis="guessed", on="either")
 def assumes_extglob(facts: Facts) -> Hypothesis | None:
     """An extended glob goes wrong on a page that speaks of extglob, which most desktops turn on."""
@@ -240,7 +247,7 @@ def other_locale(facts: Facts) -> Hypothesis | None:
 
 @rule(python("import json", "json.level = 1"), "## Two", python("print(getattr(json, 'level', 0))  # 2"), on="mismatch")
 def output_varies(facts: Facts) -> Hypothesis | None:
-    """Its section, run again in a fresh interpreter, prints yet another output."""
+    """Run again in a fresh interpreter, the example prints yet another output."""
     return Hypothesis(Claim.DOUBT, "it depends on chance, or on what other examples set up") if facts.varies else None
 
 
