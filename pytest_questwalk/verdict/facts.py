@@ -24,13 +24,20 @@ class Facts(Surroundings):
 
     @cached_property
     def borrowed(self) -> list[str]:
-        """Names that come from another section's example, or a far one, and not from an import."""
+        """Names from another section's example, or a far one, unless the page only ever imports them one way."""
         binders = {need.name: self.history.binder(need) for need in self.needs if need.kind == "name"}
         return sorted(
             name
             for name, event in binders.items()
-            if event and not self._is_near(event) and not (self.language and name in self.language.imports(event.text))
+            if event and not self._is_near(event) and not self._is_plain_import(name, event)
         )
+
+    def _is_plain_import(self, name: str, binder: Event) -> bool:
+        if not (language := self.language) or name not in language.imports(binder.text):
+            return False
+        thing = Thing("name", name)
+        binders = (event for event in self.history.givers(thing) if event.binds(thing) and event.is_sound)
+        return len({language.imports(event.text).get(name, "").rstrip(";") for event in binders}) <= 1
 
     def _is_near(self, event: Event) -> bool:
         is_close = self.is_lesson or self.step.lines[0] - event.line <= NEAR_LINES

@@ -8,7 +8,7 @@ HAS_A_BUG = Phrase(
 GOES_WRONG = Phrase(
     r"\w*errors?|\w*exceptions?|traceback",
     r"fail(?:s|ed|ure)?|throw(?:s|n)?|raise[sd]?|crash(?:es)?|complains?|reject(?:s|ed|ion)?",
-    r"wrong|oops|illegal|invalid|forbidden|problem|beware|gotcha|pitfall",
+    r"wrong|oops|illegal|invalid|forbidden|problem|beware|gotcha|pitfall|python ?2",
     r"(?:can't|cannot|won't|doesn't|does not|isn't|is not) (?:\w+ )?(?:work|run|allowed|possible|valid|be \w+ed)",
     r"what (?:\w+ ){0,4}(?:happens?|print|expect|output)",
 )

@@ -8,6 +8,7 @@ from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.phrases import sentences
+from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict import signs, wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
@@ -123,6 +124,18 @@ def set_up_in_a_comment(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "it needs what its comment sets") if sets and not facts.blames_a_library else None
 
 
+@rule(
+    bash("touch shop.py"), "Add this to it:", python("def total():", "    return 1"), python("from shop import total")
+)
+def own_module_unfinished(facts: Facts) -> Hypothesis | None:
+    """The page's own module lacks a name that a listing defines, which the reader may have put there."""
+    sign = facts.sign("no-member")
+    name = sign.subject.rpartition(".")[2] if sign and f"({HOME}/" in sign.line else ""
+    is_saved = any(re.search(rf"\b(?:def|class) {re.escape(name)}\b", text) for text in facts.history.sources.values())
+    is_shown = name and ((facts.page.defines(name) and not is_saved) or facts.page.mentions[f"{name}.py"])
+    return Hypothesis(Claim.DOUBT, "the reader has added it by hand") if is_shown else None
+
+
 @rule("With extglob on:", bash("ls @(a|b)"), basis="guessed", on="either")
 def assumes_extglob(facts: Facts) -> Hypothesis | None:
     """An extended glob goes wrong on a page that speaks of extglob, which most desktops turn on."""
@@ -176,7 +189,7 @@ def describes_the_past(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
 def prints_nothing(facts: Facts) -> Hypothesis | None:
     """The page shows output under an assignment, a listing, or a manual's loop over data, that prints none."""
-    assigns = re.match(r"(?:(?:const|let|var) )?\w+ = ", facts.command.text)
+    assigns = re.match(r"(?:(?:const|let|var) )?[\w.\[\]'\"]+ = ", facts.command.text)
     is_an_empty_loop = facts.command.text.startswith("for ") and not facts.is_lesson
     is_silent = not facts.calls if facts.command.shell else assigns or not facts.step.is_session or is_an_empty_loop
     return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None

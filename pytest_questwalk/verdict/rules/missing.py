@@ -17,6 +17,7 @@ MANIFESTS = words(
     "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "
     "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
 )
+WANTS_A_PROJECT = r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)|No virtual environment found"
 RECENT_LINES = 40
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
@@ -56,7 +57,7 @@ def broken_install(facts: Facts) -> Hypothesis | None:
 @rule(bash("make install"))
 def no_project(facts: Facts) -> Hypothesis | None:
     """A build tool finds no script or target, in a folder that holds no project."""
-    wants_a_project = facts.sign("no-script") or re.search(r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)", facts.said)
+    wants_a_project = facts.sign("no-script") or re.search(WANTS_A_PROJECT, facts.said)
     is_bare = wants_a_project and not any(facts.absolute(name) in facts.files for name in MANIFESTS)
     return unsupplied(f"a project of the reader's ({facts.complaint})", "a project") if is_bare else None
 
