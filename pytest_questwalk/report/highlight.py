@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_alias
+from pygments.lexers import find_lexer_class, get_all_lexers
 from pygments.token import Token
-from pygments.util import ClassNotFound
 
 # Some of Pygments' patterns take more than linear time, so a long block stays plain.
 LONGEST_HIGHLIGHTED = 8000
@@ -47,8 +46,7 @@ def _class_of(token: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=256)
 def _lexer(language: str) -> Lexer | None:
-    try:
-        lexer: Lexer = get_lexer_by_alias(language, stripnl=False)
-    except ClassNotFound:
-        return None
-    return lexer
+    """Pygments 2 and 3 share no look-up by alias, and a project that uses Rich is held to 2."""
+    name = next((name for name, aliases, *_ in get_all_lexers(plugins=False) if language.lower() in aliases), "")
+    lexer = find_lexer_class(name)
+    return lexer(stripnl=False) if lexer else None
