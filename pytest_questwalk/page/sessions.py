@@ -35,6 +35,8 @@ CHAINED_CALL = pattern(r" ++\.\w++\(")
 ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|await|async) )[a-z]++ [a-z]++ [a-z]")
 LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$|<?(?i:ctrl)[+-]\w>?$|\^[CD]$")
 VALUE = pattern(r"""(?:"[^"]*+"|'[^']*+'|\[[^()]*\]|\{[^()]*\}|-?[\d.]++|True|False|None)\s*+(?:#.*)?""")
+NO_CODE = pattern(r"= \?$|<(?i:tab)[ \w]*+>$|^={5}")
+ASKS_THE_READER = pattern(r"\?++|\.\.\. [^\n]* \.\.\.")
 UNFOLDED = pattern(r"\[\[Prototype\]\]|__proto__:")
 """A value as a browser's console unfolds it."""
 GOES_ON = pattern(r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b")
@@ -75,7 +77,9 @@ def entries(lines: list[str], first_line: int, shape: Shape) -> list[PlannedComm
         text = line[mark.end() :] if mark else line
         if not found:
             found.append((line_number, [text], []))
-        elif _continues(*found[-1][1:], mark, text, prompted=bool(prompt.match(lines[found[-1][0] - first_line]))):
+        elif _is_bare_body(*found[-1][1:], line, lines[line_number - first_line - 1]) or _continues(
+            *found[-1][1:], mark, text, prompted=bool(prompt.match(lines[found[-1][0] - first_line]))
+        ):
             found[-1][1].append(text)
         elif mark and mark["entry"]:
             found.append((line_number, [text], []))
@@ -86,6 +90,14 @@ def entries(lines: list[str], first_line: int, shape: Shape) -> list[PlannedComm
         for line, typed, shown in found
         if any(row.strip(" .") and not row.lstrip().startswith(("#", "//")) for row in typed)
     ]
+
+
+def _is_bare_body(typed: list[str], shown: list[str], line: str, line_before: str) -> bool:
+    """IDLE prints no prompt before the body of a function or a loop."""
+    is_in_one = not shown and len(typed) > 1 and typed[0].endswith(":") and typed[-1] == line_before
+    return (
+        is_in_one and line_before[:1].isspace() and line[:1].isspace() and not line.lstrip().startswith((">>>", "..."))
+    )
 
 
 def _continues(typed: list[str], shown: list[str], mark: re.Match[str] | None, text: str, *, prompted: bool) -> bool:
@@ -129,6 +141,8 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
         command.text = command.text.lstrip()
     if "+SKIP" in flags:
         command.rule, command.skip = "skipped-by-author", "the author marks it with +SKIP"
+    elif NO_CODE.search(command.text):
+        command.rule, command.skip = "not-a-command", "a blank to fill, a key, or a rule across the page"
     elif LEAVES.match(command.text):
         command.rule, command.skip = "leaves-the-prompt", "it leaves the prompt"
     elif re.search(r"\S {4,}+(?:>>>|\.\.\.) ", typed[0]):
@@ -141,6 +155,6 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
         text = re.sub(rf"(?m)^(?:{shape.answer}|<BLANKLINE>$)" if shape.answer else "<BLANKLINE>", "", "\n".join(shown))
         if "+IGNORE_EXCEPTION_DETAIL" in flags:
             text = re.sub(r"(?m)^(?:\w++\.)*+(\w++): (?s:.*)", r"\1: ...", text)
-        is_comparable = shape.comparable and not UNFOLDED.search(text)
+        is_comparable = shape.comparable and not (UNFOLDED.search(text) or ASKS_THE_READER.fullmatch(text.strip()))
         command.promise = Promise(text, line + len(typed), "firm" if is_comparable else "sample")
     return command

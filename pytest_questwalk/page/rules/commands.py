@@ -13,7 +13,7 @@ from pytest_questwalk.page.rules import failures, systems
 from pytest_questwalk.page.steps import HandWork, PlannedCommand, Promise
 
 BLANK = pattern(
-    r"(?<![<\w])<[A-Za-z@][\w .:/|@-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
+    r"(?<![<\w])<[A-Za-z@][\w .,:/|@{}-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
     r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…)(?!\S)"
 )
 BRACKETED = pattern(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")

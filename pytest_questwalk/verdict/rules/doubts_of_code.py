@@ -1,0 +1,78 @@
+"""Readings in which a page is right although its example went wrong. Each turns a fault into a doubt."""
+
+import re
+
+from pytest_questwalk.sandbox.protocol import HOME
+from pytest_questwalk.verdict import wording
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.rule import bash, python, rule
+
+MAX_SKETCH_DISTANCE = 5
+
+
+@rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
+def bug_to_find(facts: Facts) -> Hypothesis | None:
+    """The text above the block speaks of a bug or a mistake in it, or it stands under the heading "Exercises"."""
+    is_a_task = wording.SETS_TASKS.found_in(facts.step.heading) and not facts.blames_a_library
+    return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug or is_a_task else None
+
+
+@rule("An index past the end is a problem:", python("print([1][2])"), basis="guessed")
+def meant_to_crash(facts: Facts) -> Hypothesis | None:
+    """An example crashes over its own names and values, shows no result, and the text around it speaks of errors.
+
+    A name that a library lacks, or a slip that is proved, stays a fault.
+    """
+    if not facts.language or facts.step.must_run or facts.missing or facts.blames_a_library:
+        return None
+    shows_a_result = facts.promise and not facts.promise.in_comment
+    is_meant = not shows_a_result and facts.speaks_of_going_wrong
+    return Hypothesis(Claim.DOUBT, "the example shows what goes wrong") if is_meant else None
+
+
+@rule(python("def total(prices):", "    ...  # your code here"), python("print(total([1]) + 1)"), on="either")
+def builds_on_a_sketch(facts: Facts) -> Hypothesis | None:
+    """The example, or one whose names it uses, leaves code out."""
+    if facts.elides_in_a_command:
+        return Hypothesis(Claim.DOUBT, "it shows a command's form")
+    if not (language := facts.language) or facts.missing or facts.blames_a_library:
+        return None
+    made_it = (event.text for event in facts.ancestors[:MAX_SKETCH_DISTANCE] if not event.calls)
+    is_sketch = any(map(language.is_sketch, [facts.command.text, *made_it]))
+    return Hypothesis(Claim.DOUBT, "it needs code that the page leaves out") if is_sketch else None
+
+
+@rule(python("import os", "# export SHOP=figs", "print('SHOP' in os.environ)  # => True"), on="either")
+def set_up_in_a_comment(facts: Facts) -> Hypothesis | None:
+    """A comment in the example sets a variable at the shell, which the walk does not do."""
+    sets = facts.language and re.search(r"(?m)^\s*(?:#|//) *\$? *(?:export |[A-Z_]+=\S+ )", facts.step.text)
+    return Hypothesis(Claim.DOUBT, "it needs what its comment sets") if sets and not facts.blames_a_library else None
+
+
+@rule(
+    bash("touch shop.py"), "Add this to it:", python("def total():", "    return 1"), python("from shop import total")
+)
+def own_module_unfinished(facts: Facts) -> Hypothesis | None:
+    """The page's own module, or a prototype, lacks a name that a listing defines, which the reader may have added."""
+    sign = facts.sign("no-member")
+    if sign and f".prototype.{sign.subject} =" in facts.page.code:
+        return Hypothesis(Claim.DOUBT, "it needs what another example adds to the prototype")
+    name = sign.subject.rpartition(".")[2] if sign and f"({HOME}/" in sign.line else ""
+    is_saved = any(re.search(rf"\b(?:def|class) {re.escape(name)}\b", text) for text in facts.history.sources.values())
+    is_shown = name and ((facts.page.defines(name) and not is_saved) or facts.page.mentions[f"{name}.py"])
+    return Hypothesis(Claim.DOUBT, "the reader has added it by hand") if is_shown else None
+
+
+@rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
+def describes_the_past(facts: Facts) -> Hypothesis | None:
+    """A changelog, an upgrade guide, or a block that the text says to replace, shows code for another version."""
+    is_past = facts.page.is_of_the_past(facts.step)
+    return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
+
+
+@rule(python("import os", "os.environ.get('SHOP').upper()"))
+def value_is_none(facts: Facts) -> Hypothesis | None:
+    """Code finds `None` where it expects a value, as it does when a setting or an optional package is absent."""
+    is_none = facts.language and not facts.step.whole and "'NoneType' object" in facts.complaint
+    return Hypothesis(Claim.DOUBT, "a setting or an optional package gives the value") if is_none else None

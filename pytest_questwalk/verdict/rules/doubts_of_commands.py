@@ -1,0 +1,125 @@
+"""Readings in which a page is right although its command went wrong. Each turns a fault into a doubt."""
+
+import re
+
+from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
+from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
+from pytest_questwalk.page.names import basename, whole_word
+from pytest_questwalk.page.phrases import sentences
+from pytest_questwalk.verdict import wording
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.rule import bash, block, python, rule
+
+DOWNLOAD_LINES = 20
+OWN_FILE = bash("touch notes.txt")
+
+
+@rule("## Synopsis", bash("node -e 'require(\"assert\")(process.env.npm_package_name)'"), "## Options", basis="guessed")
+def assumes_a_project(facts: Facts) -> Hypothesis | None:
+    """A command fails in its own words, on a page that makes nothing that it could work on."""
+    is_about_code = facts.runs_own_code and facts.sign("no-member", "bad-call")
+    if facts.language or facts.scripts or is_about_code or facts.sign("bad-option", "bad-command", "syntax"):
+        return None
+    is_a_test = {"test", "[", "[[", "false", "expr", "let"}.issuperset(facts.programs)
+    own = [event for event in facts.ancestors if event.heading == facts.step.heading]
+    if (
+        facts.missing
+        or facts.outcome.unknown_packages
+        or facts.is_shut_out
+        or is_a_test
+        or facts.builds_its_world
+        or own
+    ):
+        return None
+    return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
+
+
+@rule(OWN_FILE, bash("node -e 'console.log(\"cannot find any tasks\"); process.exit(1)'"), basis="guessed")
+def misses_something(facts: Facts) -> Hypothesis | None:
+    """A program says in its own words that it cannot find something, and we cannot tell what."""
+    in_words = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \w+ found", facts.complaint)
+    says_so = (in_words and facts.command.shell) or re.search("No such file|unable to open database", facts.complaint)
+    is_unnamed = says_so and not facts.missing and not facts.outcome.unknown_packages
+    return Hypothesis(Claim.DOUBT, "it looks for a file that the page leaves to the reader") if is_unnamed else None
+
+
+@rule(OWN_FILE, bash("ls notes.txt plan.txt 2> errors.log"))
+def errors_captured(facts: Facts) -> Hypothesis | None:
+    """The command keeps its error messages, in a file or a pipe, as a lesson on redirection does."""
+    keeps = re.search(r"2>>? ?(?!/dev/null|&)\S|2>&1 *\||> ?(?!/dev/null)\S+ 2>&1|\|&|&> ?(?!/dev/null)\S", facts.bare)
+    is_plain = PLAIN_TOOLS.issuperset(facts.programs)
+    return Hypothesis(Claim.DOUBT, "the error is made on purpose, to be captured") if keeps and is_plain else None
+
+
+@rule(OWN_FILE, "Download your key from the console.", bash("wc key.json"), basis="guessed")
+def downloaded_by_hand(facts: Facts) -> Hypothesis | None:
+    """A file is missing, and the text before it has the reader download something."""
+    before = facts.page.lines(facts.step.lines[0] - DOWNLOAD_LINES, facts.step.lines[0] - 1)
+    is_asked = facts.lacks("file") and re.search(r"(?i)\bdownload(?:s|ed)?\b(?![/-])", before)
+    return Hypothesis(Claim.DOUBT, "the reader downloads the file by hand") if is_asked else None
+
+
+@rule(bash("[[ -v varname ]]"))
+def sample_condition(facts: Facts) -> Hypothesis | None:
+    """A condition is false, on a page that has made nothing which it could check."""
+    is_a_test = facts.programs in (["["], ["[["]) and not facts.said.strip() and not facts.step.must_run
+    is_about_nothing = is_a_test and not facts.ancestors and not facts.builds_its_world
+    return Hypothesis(Claim.DOUBT, "it only shows how to write the condition") if is_about_nothing else None
+
+
+@rule("In zsh:", block("console", "$ echo *(/)"), basis="guessed", on="either")
+def for_a_mac(facts: Facts) -> Hypothesis | None:
+    """On a page with signs of a Mac, a command uses a short option, a glob or an escape that Linux takes otherwise."""
+    return Hypothesis(Claim.DOUBT, "it is written for zsh or BSD's tools") if facts.may_be_for_a_mac else None
+
+
+@rule("With extglob on:", bash("ls @(a|b)"), basis="guessed", on="either")
+def assumes_extglob(facts: Facts) -> Hypothesis | None:
+    """An extended glob goes wrong on a page that speaks of extglob, which most desktops turn on."""
+    return Hypothesis(Claim.DOUBT, "the reader's shell has extglob on") if facts.may_assume_extglob else None
+
+
+@rule(OWN_FILE, "Your `prices.csv` has a line for each fruit.", bash("sort prices.csv"), basis="guessed")
+def file_described(facts: Facts) -> Hypothesis | None:
+    """No step makes a file, but the text before tells what it holds, or that it was saved."""
+    name = basename(facts.lacks("file"))
+    above = facts.page.prose_between(facts.step.lines[0] - DOWNLOAD_LINES, facts.step.lines[0])
+    about = [each for each in sentences(above) if name and whole_word(name).search(each)]
+    is_described = any(map(wording.DESCRIBES_A_FILE.found_in, about)) and not facts.history.binder(Thing("file", name))
+    return Hypothesis(Claim.DOUBT, "the reader has the file, or makes it from the text") if is_described else None
+
+
+@rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"))
+def pasted_text(facts: Facts) -> Hypothesis | None:
+    """Bash cannot parse a line that has no prompt and starts with no program, or whose block has no label."""
+    return Hypothesis(Claim.DOUBT, "the line is output or prose") if facts.may_be_pasted_text else None
+
+
+@rule(bash("is_red() { [[ $1 == red ]]; }", "is_red blue"))
+def silent_status(facts: Facts) -> Hypothesis | None:
+    """A function, a search or an uncommon program says nothing and returns 1, which a learner would not even see."""
+    is_quiet = facts.outcome.exit_code == 1 and not facts.said.strip()
+    is_a_search = facts.programs == ["grep"] and not re.search(r" -\w*[qx]", facts.bare) and not facts.promise
+    is_uncommon = is_a_search or not (EVERYDAY_PROGRAMS.issuperset(facts.programs) or facts.scripts)
+    return Hypothesis(Claim.DOUBT, "the status is its answer") if is_quiet and is_uncommon else None
+
+
+@rule("## One", bash("mkdir out"), "## Two", bash("mkdir out"), basis="guessed")
+def made_twice(facts: Facts) -> Hypothesis | None:
+    """What the command makes is there already, from another example of the page."""
+    sign = facts.sign("exists")
+    before = (event for event in facts.history.events if event.line != facts.step.lines[0] and event.result == "done")
+    if sign and any(basename(sign.subject) in event.text for event in before):
+        return Hypothesis(Claim.DOUBT, "it is another way to do what an earlier example did, or starts afresh")
+    return None
+
+
+@rule(python("import sys", "print(sys.argv[1:])"), block("console", "$ greeter Ada", "Hello, Ada"), on="either")
+def listing_as_program(facts: Facts) -> Hypothesis | None:
+    """The walk took a program that is not installed for the listing above it, which may be only a part of it."""
+    givers = (next(facts.history.givers(Thing("program", name)), None) for name in facts.programs)
+    if listing := next((event for event in givers if event and event.result == "assumed"), None):
+        return Hypothesis(Claim.DOUBT, f"the program is more than the listing of line {listing.line}")
+    return None
