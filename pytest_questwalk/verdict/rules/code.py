@@ -25,7 +25,7 @@ def fragment(facts: Facts) -> Hypothesis | None:
         return None
     if name:
         return Hypothesis(Claim.ASIDE, f"a fragment: nothing before it binds {name}", needs=name)
-    has_tables = facts.history.given("table") or facts.history.meets_readers_files or facts.step.opener
+    has_tables = "create table" in facts.page.code.lower() or facts.history.meets_readers_files or facts.step.opener
     if "no such column" in facts.complaint and not has_tables:
         return Hypothesis(Claim.ASIDE, f"a fragment: {facts.complaint}")
     unbound = [need.name for need in sorted(facts.needs) if need.kind == "name" and need not in facts.page.bound]
