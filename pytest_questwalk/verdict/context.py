@@ -135,16 +135,25 @@ class Context:
         return self.page.lines(self.step.lines[0] - LINES_ABOVE, self.step.lines[0] - 1)
 
     @cached_property
+    def paragraph_above(self) -> str:
+        return self.page.paragraph(self.step.lines[0], -1)
+
+    @cached_property
     def told(self) -> list[str]:
         """All that the page says of the block: its heading, its comments, and the paragraphs on either side."""
-        first, last = self.step.lines
         comments = re.findall(r"(?m)(?:^|\s)(?:#|//) ?(.*)", self.step.text)
-        return [self.step.heading, self.page.paragraph(first, -1), *comments, self.page.paragraph(last, 1)]
+        return [self.step.heading, self.paragraph_above, *comments, self.page.paragraph(self.step.lines[1], 1)]
 
     @property
     def speaks_of_going_wrong(self) -> bool:
         told = (sentence for text in self.told for sentence in sentences(text))
         return any(wording.GOES_WRONG.found_in(each) and not wording.MEANS_TO_WORK.found_in(each) for each in told)
+
+    @property
+    def stand_in_option(self) -> str:
+        """An option such as `--flag`, which makes the command a synopsis."""
+        found = re.search(r" (--?(?:option|flag)s?)\b", self.bare)
+        return found[1] if found else ""
 
     @property
     def uses_history(self) -> bool:

@@ -35,8 +35,7 @@ class Facts(Surroundings):
     def _is_plain_import(self, name: str, binder: Event) -> bool:
         if not (language := self.language) or name not in language.imports(binder.text):
             return False
-        thing = Thing("name", name)
-        binders = (event for event in self.history.givers(thing) if event.binds(thing) and event.is_sound)
+        binders = self.history.sound_binders(Thing("name", name))
         return len({language.imports(event.text).get(name, "").rstrip(";") for event in binders}) <= 1
 
     def _is_near(self, event: Event) -> bool:
@@ -118,9 +117,8 @@ class Facts(Surroundings):
     @cached_property
     def near_file(self) -> str | None:
         """A neighbour that the page made, and whose name is a slip away from the absent one."""
-        made = self.made_neighbours
         name = basename(self.absent_part)
-        return None if INVENTED.fullmatch(name) and not self.builds_its_world else near_miss(name, made)
+        return None if INVENTED.fullmatch(name) and not self.builds_its_world else near_miss(name, self.made_neighbours)
 
     @property
     def writes_in_a_lesson(self) -> bool:

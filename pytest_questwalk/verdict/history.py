@@ -102,6 +102,10 @@ class History:
     def binder(self, thing: Thing) -> Event | None:
         return next((event for event in self.givers(thing) if event.binds(thing)), None)
 
+    def sound_binders(self, thing: Thing) -> list[Event]:
+        """Latest first."""
+        return [event for event in self.givers(thing) if event.binds(thing) and event.is_sound]
+
     def was_supplied(self, name: str) -> bool:
         return any(event.result == "supplied" for event in self.givers(Thing("file", name)))
 

@@ -36,7 +36,7 @@ def import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     if not (language := facts.language) or facts.missing:
         return None
     for need in sorted(need for need in facts.needs if need.kind == "name" and need.name not in walk.unbindable):
-        givers = [event for event in walk.history.givers(need) if event.binds(need) and event.is_sound]
+        givers = walk.history.sound_binders(need)
         ways = [language.imports(event.text).get(need.name, "") for event in givers]
         if ways and ways[0] and ways[-1] not in ("", ways[0]) and givers[0].heading != facts.step.heading:
             walk.unbindable.add(need.name)

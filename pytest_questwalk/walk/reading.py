@@ -53,6 +53,11 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
     return {index: _finding(faults) for index, faults in found.items()}
 
 
+def language_of(step: PlannedStep) -> Language | None:
+    """The name of the file that it is outweighs its label."""
+    return (step.path and languages.by_file(step.path)) or languages.by_label(step.language)
+
+
 def _usual_language(steps: list[PlannedStep]) -> Language | None:
     """A listing with no label may be in the language of the page's examples, and unrecognised because of its fault."""
     used = Counter(languages.by_label(step.language) for step in steps if step.rule in EXAMPLES)
@@ -66,7 +71,7 @@ def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
             yield language, step.first + step.text.count("\n", 0, good.start(1)), Source(good[1], label=step.language)
     if step.rule in UNREAD or step.must_fail or step.unresolved:
         return
-    language = (step.path and languages.by_file(step.path)) or languages.by_label(step.language)
+    language = language_of(step)
     if step.action in ("save", "check"):
         if language:
             yield language, step.first_of_content, Source(step.content, step.whole, step.path or "", step.language)

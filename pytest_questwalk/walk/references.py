@@ -3,13 +3,12 @@
 from collections import defaultdict
 from functools import cached_property
 
-from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Absence, Language, Reference
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.sandbox.protocol import normalised
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.walk.findings import Finding
-from pytest_questwalk.walk.reading import UNREAD
+from pytest_questwalk.walk.reading import UNREAD, language_of
 from pytest_questwalk.walk.state import PageWalk
 lazy from pytest_questwalk.languages.misspelling import near_miss
 lazy from pytest_questwalk.verdict import names, wording
@@ -26,7 +25,7 @@ class References:
         self._asked: dict[Language, dict[Reference, Absence]] = {}
 
     def fault_in(self, step: PlannedStep, ruling: Ruling) -> Finding | None:
-        language = _language_of(step)
+        language = language_of(step)
         if not language or not language.finds_references or not self._is_worth_asking(step, ruling):
             return None
         has_run = ruling.status == "passed" and step.action == "run"
@@ -73,7 +72,7 @@ class References:
         """Those to the project and the standard library, each with its line, by the identity of their step."""
         pieces: dict[Language, list[tuple[PlannedStep, int, str]]] = defaultdict(list)
         for step in self._walk.plan.steps:
-            if (language := _language_of(step)) and language.finds_references:
+            if (language := language_of(step)) and language.finds_references:
                 typed = [(step, each.line, each.text) for each in step.commands if not (each.skip or each.shell)]
                 pieces[language] += typed if step.commands else [(step, step.first, step.text)]
         found: dict[int, list[tuple[int, Reference]]] = defaultdict(list)
@@ -85,13 +84,9 @@ class References:
 
     def _absences(self, language: Language) -> dict[Reference, Absence]:
         if language not in self._asked:
-            steps = (step for step in self._walk.plan.steps if _language_of(step) is language)
+            steps = (step for step in self._walk.plan.steps if language_of(step) is language)
             wanted = [reference for step in steps for _, reference in self._references[id(step)]]
             self._asked[language] = language.look_up(
                 wanted, lambda argv, given: self._walk.machine.exec(argv, given, SECONDS)
             )
         return self._asked[language]
-
-
-def _language_of(step: PlannedStep) -> Language | None:
-    return (step.path and languages.by_file(step.path)) or languages.by_label(step.language)

@@ -35,7 +35,7 @@ def complains_instead(facts: Facts) -> Hypothesis | None:
 @rule("On other systems:", block("pycon", ">>> 1 + 1", "3"), basis="guessed", on="mismatch")
 def other_conditions(facts: Facts) -> Hypothesis | None:
     """The sentence before the block supposes other conditions, and no step brings them about."""
-    supposes = wording.SUPPOSES.found_in(sentences(facts.told[1])[-1])
+    supposes = wording.SUPPOSES.found_in(sentences(facts.paragraph_above)[-1])
     is_shown_again = any(event.text == facts.command.text for event in facts.history.events[-MAX_REPEAT_DISTANCE:])
     is_self_contained = facts.language and all(event.line == facts.step.lines[0] for event in facts.ancestors)
     is_likely = is_shown_again or not is_self_contained or "on " in f"{supposes and supposes[0]}".lower()

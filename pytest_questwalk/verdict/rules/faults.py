@@ -44,7 +44,7 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     sign = facts.sign("bad-option", "bad-command", "syntax", "no-script")
     if not sign or facts.language or facts.sign("no-repository") or (sign.kind == "bad-command" and "git" in sign.line):
         return None
-    if re.search(r" --?(?:option|flag)s?\b", facts.bare) or facts.uses_history:
+    if facts.stand_in_option or facts.uses_history:
         return None  # a synopsis, or a shortcut
     if "xargs" in facts.programs and "missing" in sign.line:
         return None  # it was only given nothing to work on
@@ -64,7 +64,7 @@ def git_option_rejected(facts: Facts) -> Hypothesis | None:
     """A git command is meant for the reader's repository, and git rejects one of its options in any."""
     sign = next((sign for sign in signs.read(facts.said_in_a_repository) if sign.kind == "bad-option"), None)
     is_typed = sign and sign.subject and re.search(rf" -+\w*{re.escape(sign.subject.lstrip('-'))}", facts.bare)
-    if not sign or not is_typed or facts.step.exercise or re.search(r" --?(?:option|flag)s?\b", facts.bare):
+    if not sign or not is_typed or facts.step.exercise or facts.stand_in_option:
         return None
     return Hypothesis(Claim.INVALID, sign.line, needs=sign.subject, hint="tried in a new repository")
 

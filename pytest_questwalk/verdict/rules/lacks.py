@@ -169,7 +169,7 @@ def other_database(facts: Facts) -> Hypothesis | None:
     """With no PostgreSQL of the page's, SQL runs on SQLite. What fails there is blamed only on a page about SQLite."""
     if not facts.language or facts.language.tool != "sqlite3" or re.search(r"(?m)^psql:\d", facts.said):
         return None
-    is_for_another = facts.sign("other-dialect") or re.search(r"(?i)postgres|mysql|mariadb", facts.told[1])
+    is_for_another = facts.sign("other-dialect") or re.search(r"(?i)postgres|mysql|mariadb", facts.paragraph_above)
     if "sqlite" in facts.page.plan.source.lower() and not is_for_another:
         return None
     return lack("service", f"needs a service: a database server (SQLite says: {facts.complaint})", "a database server")

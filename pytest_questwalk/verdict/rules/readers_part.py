@@ -36,8 +36,8 @@ def stand_in(facts: Facts) -> Hypothesis | None:
         return None
     arguments = " ".join(word for word in shell.words if " " not in word)
     blanks = STAND_IN.findall(arguments) + (SAMPLE_HASH.findall(arguments) if "git" in facts.programs else [])
-    if synopsis := re.search(r" (--?(?:option|flag)s?)\b", shell.bare):
-        return Hypothesis(Claim.ASIDE, f"a synopsis: {synopsis[1]} stands for real options")
+    if facts.stand_in_option:
+        return Hypothesis(Claim.ASIDE, f"a synopsis: {facts.stand_in_option} stands for real options")
     for blank in blanks:
         is_own = facts.history.binder(Thing("file", blank)) or facts.history.binder(Thing("variable", blank))
         unrelated = blank.isupper() or facts.missing or facts.sign("bad-option", "bad-command", "syntax")
