@@ -7,6 +7,7 @@ trap 'rm -rf "$out"' EXIT
 walk() { # Status 1 only says that some pages are broken, as some are.
   pytest -q --tb=no --no-summary -p no:cacheprovider --walk --walk-reports "$out/reports" --walk-json "$out/walk.json" "$@" |
     tail -n 1 | sed 's/^/pages: /' || [ "${PIPESTATUS[0]}" = 1 ]
+  jq -r '.quests[] | select(.verdict == "error") | .error' "$out/walk.json"
   jq -e 'all(.quests[]; .verdict != "error") and (.quests | length) == (.run.planned | length)' "$out/walk.json" >/dev/null
 }
 steps() { jq "[.quests[].steps[] | select($1)] | length" "$out/walk.json"; }

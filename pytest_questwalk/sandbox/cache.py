@@ -57,14 +57,15 @@ def find(name: str) -> Path | None:
     folder = cache_root() / ENTRIES / name
     if not folder.exists():
         return None
-    if folder not in _in_use:
-        _in_use[folder] = _open_lock(f"{name}.use")
-        fcntl.flock(_in_use[folder], fcntl.LOCK_SH)
+    lock = _open_lock(f"{name}.use")  # its own, since other threads may be looking for the same entry
+    fcntl.flock(lock, fcntl.LOCK_SH)
     try:
         os.utime(folder / RECORD)
     except FileNotFoundError:
-        os.close(_in_use.pop(folder))
+        os.close(lock)
         return None
+    if _in_use.setdefault(folder, lock) != lock:
+        os.close(lock)
     return folder
 
 

@@ -3,10 +3,13 @@
 import io
 import signal
 import tarfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from pytest_questwalk.sandbox import cache
 from pytest_questwalk.sandbox.protocol import SandboxError
 from pytest_questwalk.sandbox.trees import unpack
 from tests.support import needs
@@ -93,3 +96,20 @@ def test_a_layer_cannot_write_outside_its_folder(tmp_path):
     with pytest.raises(SandboxError, match="outside"):
         unpack(io.BytesIO(packed.getvalue()), tmp_path / "tree")
     assert not (tmp_path / "written").exists()
+
+
+def test_threads_that_ask_for_an_entry_while_it_is_made_all_get_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("QUESTWALK_CACHE", str(tmp_path))
+    asked, built = threading.Barrier(8), []
+
+    def ask(_):
+        asked.wait()
+        return {cache.find("survey-1") for _ in range(200)}
+
+    def fill(folder):
+        with ThreadPoolExecutor(asked.parties) as threads:
+            assert list(threads.map(ask, range(asked.parties))) == [{None}] * asked.parties
+        built.append(folder)
+
+    assert [cache.obtain("survey-1", "of an image", fill)] == built
+    assert not cache.remove(built[0])
