@@ -39,10 +39,10 @@ def rewritten(root: Node, cell: Cell, *, typed: bool) -> str:
     counts = Counter(name for statement in top for name in declared(statement))
     edits = [edit for node in inside(root, ONLY_TYPES) for edit in _module_syntax(node)]
     for statement, (_, row) in zip(top, rows, strict=True):
+        repeated = any(counts[name] > 1 for name in declared(statement))
         if statement.type == "import_statement":
-            edits.append(replace(statement, _import(statement, values)))
+            edits.append(replace(statement, _import(statement, values, "var" if repeated else "let")))
         else:
-            repeated = any(counts[name] > 1 for name in declared(statement))
             edits += _statement(statement, shown=row in shown, raises=row in raising, repeated=repeated)
     accessors = ",".join(f"{name}:[()=>{name},__qw=>{name}=__qw]" for name in counts)
     return f"__qw.bind({{{accessors}}});{edited(cell.code, edits)}"
@@ -68,7 +68,7 @@ def _module_syntax(node: Node) -> list[Edit]:
     return []
 
 
-def _import(statement: Node, values: set[str] | None) -> str:
+def _import(statement: Node, values: set[str] | None, keyword: str) -> str:
     """In TypeScript, an imported name that is not used as a value may be a type, so need not be exported."""
     names = list(imports(statement))
     if not names and any(node.type == "import_clause" for node in statement.children):
@@ -79,7 +79,7 @@ def _import(statement: Node, values: set[str] | None) -> str:
     wanted = [name for name, local in names if name != "*" and (values is None or local in values)]
     load = f"await __qw.import({source},{options},{json.dumps(wanted)})"
     parts = [f"{local}={load}" if name == "*" else f"{{{name}:{local}}}={load}" for name, local in names]
-    return f";var {','.join(parts)};" if parts else f";{load};"
+    return f";{keyword} {','.join(parts)};" if parts else f";{load};"
 
 
 def _is_source(string: Node) -> bool:

@@ -54,6 +54,7 @@ PART_OF_PATTERN = {
     "required_parameter": "pattern",
     "optional_parameter": "pattern",
 }
+TAGS = words("jsx_opening_element jsx_closing_element jsx_self_closing_element")
 READS_A_FILE = words("readFile readFileSync createReadStream")
 WRITES_A_FILE = words("writeFile writeFileSync appendFile appendFileSync createWriteStream mkdir mkdirSync")
 
@@ -117,8 +118,10 @@ def scopes(root: Node) -> Scope:
     while pending:
         node, parent, scope = pending.pop()
         row = node.start_point.row + 1
-        if node.type in ("identifier", "shorthand_property_identifier"):
+        if node.type in ("identifier", "shorthand_property_identifier") and parent.type not in TAGS:
             scope.uses.append(use_of(node, parent))
+        elif node.type == "member_expression" and node.children[0].type == "this":
+            top.members.add(text(node.children[-1]))
         for name in _bound_by(node):
             scope.bind(name, row, KINDS.get(node.type, "definition"))
         if node.type in FUNCTIONS:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from pytest_questwalk.languages._broken_parts import LONE_LINE
 from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, scopes
+from pytest_questwalk.languages._remarks import leaves_out
 from pytest_questwalk.languages._strays import PageNames
 from pytest_questwalk.languages._tree import descend, inside, parse, text
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
@@ -38,13 +39,15 @@ MEMBERS = {"lenght": "length"} | {
 }
 BROWSER = words("document window location history localStorage sessionStorage alert")
 FIELD = re.compile(r"\$\{(\w+)[\w.]*\}")
-MAY_HOLD_A_SLIP = re.compile(r"""\$\{|\bclass |\b(\w+), (?:\w+, ){0,3}\1\b""")
+MAY_HOLD_A_SLIP = re.compile(r"""\$\{|\bclass |new new |\bconst \w+;|\b(\w+), (?:\w+, ){0,3}\1\b""")
+BARE_CONSTANT = re.compile(r"const \w+;")
 PLAIN_LINES = ("", "if (x) {", "} else {", "x(() => {", "x = {", "class X {", "x(")
 GUESSES = (
     lost_comma,
     lost_comma_between,
     swaps(r"(?<=,) ?,", "", "a comma is doubled"),
     swaps(r"(?<=\)) = >", " =>", "the arrow is split"),
+    swaps(r"^import from(?= [\"'])", "import", "the import names nothing before from"),
     swaps(r"==>", "=>", "the arrow has an = too many"),
     swaps(r"\bint(?= \w+ ?=)", "let", "JavaScript has no int"),
 )
@@ -76,7 +79,7 @@ def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]
             continue
         strays = page.strays(block)
         unbound = {stray.use.name for stray in strays} - page.anywhere if strays else set()
-        code = READER.grammar.masked(source.text)
+        code, block.is_sketch = READER.grammar.masked(source.text), leaves_out(source.text, "//")
         faults.append(
             [
                 *_awaits_outside_async(root),
@@ -104,6 +107,10 @@ def _slips(root: Node, page: PageNames) -> Iterator[Fault]:
             yield Fault(row, "javascript-lost-backticks", message, "", (said, f"`{said[1:-1]}`"))
         elif said and node.parent and node.parent.type == "method_definition" and gap(said, "constructor") <= Gap.INNER:
             yield Fault(row, "javascript-misspelt-name", f"constructor is spelt {said}", "", (said, "constructor"))
+        elif node.type == "new_expression" and re.match(r"new new \w*Error\b", text(node)):
+            yield Fault(row, "javascript-syntax", "'new' is doubled", "", ("new new ", "new "))
+        elif node.type == "lexical_declaration" and node.parent == root and BARE_CONSTANT.fullmatch(text(node)):
+            yield Fault(row, "javascript-syntax", "a const is given no value")
         elif node.type == "formal_parameters" and _is_callback(node.parent):
             names = [text(each) for each in node.named_children if each.type == "identifier"]
             if len(set(names)) < len(names):

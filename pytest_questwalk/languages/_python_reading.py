@@ -53,6 +53,7 @@ GRAMMAR = Grammar(
         swaps(r"(?<=\S) = (?=.{1,200}:$)", " == ", "a condition has = where == is meant"),
         swaps(r"\belse if\b|\belseif\b|\belsif\b", "elif", "Python's word is elif"),
         swaps(r"(?<=,) ?,", "", "a comma is doubled"),
+        swaps(r"(?<== )@(?=[\w.]+\()", "", "an @ stands before a value"),
         swaps(r"(?<=[!=]=) ?=", "", "the comparison has an = too many"),
         swaps(r"(?<= )&&(?= )", "and", "Python's word is and"),
         swaps(r"(?<= )\|\|(?= )", "or", "Python's word is or"),
@@ -96,6 +97,8 @@ def _unparsed(source: Source, code: str, error: SyntaxError) -> list[Fault]:
         return [Fault(row, "python-2", "print without brackets is Python 2", "Python 3 needs print(...)")]
     if slip := GRAMMAR.slip_in(code, whole=source.whole):
         return [slip]
+    if "unicode error" in error.msg:
+        return [Fault(row, "python-syntax", f"SyntaxError: {error.msg}")]
     sketch = STAND_IN.search(masked) or leaves_out(code, "#")
     plain = source.whole or _is_misindented(error, rows, row) or _is_misquoted(error, masked.split("\n")[row - 1])
     is_entry = source.typed and not CUT_SHORT.search(error.msg) and not re.match(r"else|elif|except|finally|@", code)
@@ -151,14 +154,16 @@ def _parsed(source: Source, code: str, tree: ast.Module, block: Scope, page: Pag
     if not (strays := page.strays(block)):
         return []
     unbound = {stray.use.name for stray in strays} - page.anywhere
+    block.is_sketch = leaves_out(code, "#") or _python_syntax.elides(tree)
     if foreign := list(_foreign_constants(tree, unbound)):
         return foreign[:1]
     faults = [
         *page.faults(block, strays),
+        *_python_slips.unquoted_keys(tree, unbound),
         *_python_slips.strays_beside_idle_parameters(tree, unbound),
         *_python_slips.forgotten_modules(block, [stray.use for stray in strays if stray.use.name in unbound]),
     ]
-    if faults or not source.whole or leaves_out(code, "#") or _python_syntax.elides(tree):
+    if faults or not source.whole or block.is_sketch:
         return faults
     # A listing that imports nothing, or lacks many names, is an excerpt under its file's name.
     return _undefined(tree, unbound) if 0 < len(unbound) < 3 and imports(tree) else []

@@ -14,6 +14,8 @@ def scopes(tree: ast.Module) -> Scope:
         node, scope = pending.pop()
         children = list(ast.iter_child_nodes(node))
         match node:
+            case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Store()):
+                top.members.add(name)
             case ast.Call(func=ast.Name(id=name) as head):
                 scope.uses.append(Use(name, head.lineno, "called"))
                 children.remove(head)

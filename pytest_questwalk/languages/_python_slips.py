@@ -9,6 +9,8 @@ lazy from pyflakes import checker
 
 from pytest_questwalk.languages._python_imports import ALSO_COMMON_NAMES, WELL_KNOWN, imports
 from pytest_questwalk.languages._python_scopes import scopes
+from pytest_questwalk.languages._python_syntax import elides
+from pytest_questwalk.languages._remarks import leaves_out
 from pytest_questwalk.languages._scopes import Scope, Use
 from pytest_questwalk.languages.base import Fault, words
 from pytest_questwalk.languages.misspelling import Gap, gap
@@ -36,6 +38,8 @@ def slips(code: str, tree: ast.Module, block: Scope) -> Iterator[Fault]:
         for method in owner.body if isinstance(owner, ast.ClassDef) else ():
             if isinstance(method, (ast.FunctionDef, ast.AsyncFunctionDef)):
                 yield from _in_method(method)
+        if isinstance(owner, ast.ClassDef) and not leaves_out(code, "#") and not elides(tree):
+            yield from _unset_attributes(owner, code)
 
 
 def _in_method(method: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Fault]:
@@ -52,6 +56,30 @@ def _in_method(method: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Fault
     takes_self = any(each.arg == "self" for each in method.args.args)
     if not takes_self and any(stray.use.name == "self" for stray in scopes(ast.Module([method], [])).strays()):
         yield Fault(method.lineno, "python-undefined-name", f"{name} uses self, but does not take it")
+
+
+def _unset_attributes(owner: ast.ClassDef, code: str) -> Iterator[Fault]:
+    """A class with no base reads an attribute that it never sets, named as a parameter is or nearly as another."""
+    methods = {each.name: each for each in owner.body if isinstance(each, ast.FunctionDef)}
+    is_plain = not owner.decorator_list and all(ast.unparse(base) == "object" for base in owner.bases)
+    if not is_plain or "__init__" not in methods or re.search(r"[gs]etattr|__dict__", code):
+        return
+    own = {*methods, *re.findall(r"(\w+)(?=(?:, [\w.]+)* ?=(?!=)|: )", code)}
+    for method in methods.values():
+        parameters = {each.arg for each in method.args.args}
+        for node in ast.walk(method):
+            match node:
+                case ast.Attribute(value=ast.Name(id="self"), attr=name) if name not in own:
+                    if name in parameters or any(gap(name, each) <= Gap.INNER for each in own):
+                        yield Fault(node.lineno, "python-undefined-name", f"nothing sets self.{name}")
+
+
+def unquoted_keys(tree: ast.Module, unbound: set[str]) -> Iterator[Fault]:
+    """The one key of a dictionary that is no string is a name that nothing binds."""
+    for node in (node for node in ast.walk(tree) if isinstance(node, ast.Dict) and len(node.keys) > 2):
+        match [key for key in node.keys if not isinstance(key, ast.Constant)]:
+            case [ast.Name(id=name) as key] if name in unbound and name.islower():
+                yield Fault(key.lineno, "python-undefined-name", f"the key {name} lacks its quotes")
 
 
 def forgotten_modules(block: Scope, unbound: list[Use]) -> Iterator[Fault]:

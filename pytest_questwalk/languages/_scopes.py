@@ -35,6 +35,10 @@ class Scope:
     bindings: dict[str, Binding] = field(default_factory=dict)
     uses: list[Use] = field(default_factory=list)
     inner: list[Scope] = field(default_factory=list)
+    members: set[str] = field(default_factory=set)
+    """Of the block itself: the names that stand after `self.` or `this.`."""
+    is_sketch: bool = False
+    """Of the block itself: it leaves code out."""
 
     def bind(self, name: str, row: int, kind: Kind) -> None:
         self.bindings.setdefault(name, Binding(name, row, kind))

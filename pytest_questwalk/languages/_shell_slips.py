@@ -41,6 +41,12 @@ SLIPS = (
     Slip("shell-typography", r"(\u200b)", "", "the line has an invisible character, U+200B"),
     Slip("shell-html", r" (&amp;&amp;) ", "&&", "an HTML entity stands in place of &&"),
     Slip("shell-html", r" (&gt;)[ &]", ">", "an HTML entity stands in place of >"),
+    Slip(
+        "shell-option",
+        r"^\s*(?:sudo )?(?:docker|podman|kubectl|pip3?|git) (?:[a-z-]{1,40} ){1,4}?(--)[a-zA-Z](?: |$)",
+        "-",
+        "an option of one letter has two dashes",
+    ),
     Slip("shell-option", r"(?<=\s)(---)[a-z]{2}", "--", "an option has three dashes"),
     Slip(
         "shell-option",

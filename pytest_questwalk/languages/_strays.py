@@ -8,10 +8,12 @@ from functools import cached_property
 from pytest_questwalk import languages
 from pytest_questwalk.languages._scopes import Scope, Stray
 from pytest_questwalk.languages.base import Fault, words
-from pytest_questwalk.languages.misspelling import Gap, gap, is_restyled
+from pytest_questwalk.languages.misspelling import Gap, gap, is_restyled, is_reworded
 
 MAX_STRAYS = 50
 MAX_NAMES = 2000
+NEAR_ROWS = 12
+ALWAYS_TAKEN = words("self cls args kwargs")
 SHORT_AND_LONG = [
     set(pair.split("/"))
     for pair in words("e/err e/error err/error e/event req/request res/response res/result msg/message cb/callback")
@@ -87,27 +89,48 @@ class PageNames:
             is_earlier = each.row < stray.use.row and each.kind != "definition"
             if is_earlier and any(each in scope.idle() for scope in scopes):
                 return each.name
-        language = languages.by_label(self._language)
-        if name in self.anywhere or len(name) < 4 or (language and language.import_of(name, ())):
+        if name in self.anywhere or len(name) < 4 or self._is_standard(name):
             return ""
+        if self._uses[name] == 1 and (renamed := self._renamed(stray)):
+            return renamed
         known = (
             each for each in [*(each.name for each in near), *self._usable, *self._usual(name)] if each[:1] == name[0]
         )
         return next((each for each in known if gap(name, each) <= Gap.INNER or is_restyled(name, each)), "")
+
+    def _is_standard(self, name: str) -> bool:
+        language = languages.by_label(self._language)
+        return bool(language and language.import_of(name, ()))
+
+    def _renamed(self, stray: Stray) -> str:
+        """A variable just above, which the page never uses, and whose name is much like this one."""
+        name, row, role = stray.use
+        above = (each for each in stray.scope.idle() if each.kind == "variable" and 0 < row - each.row <= NEAR_ROWS)
+        unused = (each.name for each in above if not self._uses[each.name] and role != "called")
+        return next((each for each in unused if is_reworded(name, each)), "")
 
     def _out_of_reach(self, block: Scope, stray: Stray) -> str:
         """The name is another function's own, and this one is plainly a copy that was not edited to the end."""
         name, row, role = stray.use
         if role == "kept" and stray.scope.parameters():
             return f"{name} is not defined, and is not among the parameters"
-        if not stray.scope.parent or name not in self.anywhere or not name[:1].islower():
+        if not stray.scope.parent or not name[:1].islower() or self._is_standard(name):
+            return ""
+        if name in block.members and role in ("value", "owner"):
+            return f"{name} is not defined, but the object has a member of that name"
+        if name not in self.anywhere:
             return ""
         parameters = stray.scope.parameters()
         if len(parameters) > 1 and (parameters[0], name) in self._companions:
             return f"{name} is not defined here, though the page's other functions take it as a parameter"
-        idle = [each.name for each in stray.scope.idle() if each.row < row and each.kind == "variable"]
-        if idle and len(name) > 1 and any(name in scope.bindings for scope in block.inwards()):
-            return f"{name} is not defined here, and {idle[-1]} is never used"
+        idle = [each for each in stray.scope.idle() if each.name not in ALWAYS_TAKEN and each.row <= row]
+        variables = [each.name for each in idle if each.kind == "variable" and each.row < row]
+        if variables and len(name) > 1 and any(name in scope.bindings for scope in block.inwards()):
+            return f"{name} is not defined here, and {variables[-1]} is never used"
+        unused = variables + [each.name for each in idle if each.kind == "parameter"]
+        is_a_callback = len(parameters) > 1 and unused == parameters[-1:]
+        if len(unused) == 1 and not block.is_sketch and (role != "called" or is_a_callback):
+            return f"{name} is not defined here, and {unused[0]} is never used"
         return ""
 
 

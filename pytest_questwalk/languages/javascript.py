@@ -12,7 +12,9 @@ from pytest_questwalk.languages.base import Ask, Cell, Effects, Fault, Launch, R
 lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effects, _javascript_reading, _remarks, _tree
 
 IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
-NEW_EXAMPLE = re.compile(r"([\w)\]'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+)(?=[\[(]|[-+/][^\s/*])")
+NEW_EXAMPLE = re.compile(
+    r"([\w)\]}'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+(?=[\[(]|[-+/][^\s/*])|\]\n(?=\[))"
+)
 FOR_EVER = re.compile(r"^(?:while ?\(true\)|for ?\(;;\)|setInterval\()", re.MULTILINE)
 WAY_OUT = re.compile(r"\b(?:break|throw|exit|clearInterval|unref)\b")
 STANDARD_MODULES = words("assert child_process fs http https net os path readline util zlib")

@@ -49,6 +49,14 @@ def is_restyled(name: str, other: str) -> bool:
     return name[0] == other[0] and plain[0] == plain[1] and not name.isupper() and not other.isupper()
 
 
+def is_reworded(name: str, other: str) -> bool:
+    """Two long names that share most of their letters in order, as `exponential` and `exponentiation` do."""
+    is_numbered = name.rstrip("0123456789") == other.rstrip("0123456789")
+    is_a_part = name.lower() in other.lower() or other.lower() in name.lower()
+    is_alike = name[:2] == other[:2] and OSA.normalized_similarity(name, other) >= 0.7
+    return len(name) > 5 and is_alike and not is_numbered and not is_a_part
+
+
 def is_shuffled(name: str, other: str) -> bool:
     return sorted(name.lower()) == sorted(other.lower())
 

@@ -1,6 +1,7 @@
 """A code block with everything around it that tells a reader what it is for."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,8 @@ from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.page.vocabulary import PLAIN_LABELS, is_shell
 
 MAX_LEAD = 1500
+HAVE_ARROWS = ("python", "shell", "javascript")
+"""Languages under whose labels `>>>` is at home."""
 OPENS_AS_TEXT = pattern(r"\s*+(?:[A-Z][a-z]++:? [a-z(]|[Uu]sage:)")
 
 
@@ -50,6 +53,13 @@ class Page:
         """For each language, the command that last opened its prompt."""
 
     @cached_property
+    def labels_for_python(self) -> frozenset[str]:
+        """Those of other languages that it keeps putting over Python's prompt, for their colours."""
+        labels = Counter(code.language for code in self._code if code.text.startswith(">>> "))
+        known = {label: languages.by_label(label) for label, count in labels.items() if count > 1}
+        return frozenset(label for label, language in known.items() if language and language.name not in HAVE_ARROWS)
+
+    @cached_property
     def variables(self) -> frozenset[str]:
         """The shell variables that it uses."""
         return frozenset(re.findall(r"\$\{?(\w++)", self.text))
@@ -74,7 +84,7 @@ class Block:
     def __init__(self, code: Code, page: Page) -> None:
         self.code, self.page = code, page
         self.text = code.text
-        self.label = code.language
+        self.label = "python" if code.language in page.labels_for_python else code.language
         self.sections: tuple[Section, ...] = ()
         self.boxes: tuple[Section, ...] = ()
         self.between: list[Prose] = []

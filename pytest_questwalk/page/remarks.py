@@ -19,6 +19,9 @@ PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
 PRINTS_TEXT = pattern(r"""[\w.]++\((["'])\D[^"']*+\1\);?""")
 DESCRIBES = pattern(r"(?:an?|the|all|its|new) ")
 ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
+SETS_A_MEMBER = pattern(r"\w++[.\[][\w.\[\]'\"]*+ = ")
+COMPUTES = pattern(r"(?:const |let |var )?\w++ = \w++(?:\[[-\d:]++\]| [-+*/%]++ \w++)++;?$")
+"""A slice or a sum, so that a value beside it is its result and not an alternative."""
 MAX_LINE = 500
 
 
@@ -54,7 +57,8 @@ def _values(lines: list[str], marker: str, *, in_shell: bool) -> Iterator[_Value
         if comment is None or not statement or statement[0].isspace() or len(line) > MAX_LINE:
             continue
         if listing:
-            yield _Value(row, comment.strip(), listing.is_plain, listing.printed)
+            arrow = ARROW.match(comment) if listing.text else None
+            yield _Value(row, comment[arrow.end() if arrow else 0 :].strip(), listing.is_plain, listing.printed)
         elif value := _value(row, comment, statement, in_shell):
             yield value
             listing = value if not value.text or value.text.endswith(("[", "{", ",")) else None
@@ -79,7 +83,11 @@ def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | N
     text = comment[lead.end() if lead else 0 :].strip().removesuffix(";")
     literal = LITERAL.fullmatch(text) or (LITERAL.fullmatch(text.partition(" (")[0]) if lead else None)
     text = literal[0] if literal else text
-    if not lead and (not literal or (in_shell and not prints) or ASSIGNS.match(statement)):
+    if not lead and (not literal or (in_shell and not prints)):
+        return None
+    if ASSIGNS.match(statement) and not (lead or COMPUTES.match(statement)):
+        return None
+    if SETS_A_MEMBER.match(statement):  # the comment may show the member or its owner
         return None
     if not prints and (text in NO_VALUE or statement.endswith((":", "{")) or (in_shell and ASSIGNS.match(statement))):
         return None

@@ -22,9 +22,13 @@ LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
     r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
 )
-FRAMES = re.compile(r"(?m)^\s*Traceback \(most recent call last\):?\s*$(?:\n(?:[ \t].*|File .*|\.\.\.)?$)*|^ +at \S.*")
+FRAMES = re.compile(
+    r"(?m)^\s*Traceback \(most recent call last\):?\s*$(?:\n(?:[ \t].*|File .*|\.\.\.)?$)*"
+    r"|^ +at \S.*|^\S+:\d+: \w*Warning: .*(?:\n  \S.*)?"
+)
 OUT_OF_TURN = re.compile(r"\b(?:set(?:Timeout|Interval|Immediate)|then|await|async|Promise|nextTick|yield|Thread)\b")
 NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
+STRING = re.compile(r"'[^'\n\t]*'")
 DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 LISTED_NAME = re.compile(r"\.?\w[\w.+-]*")
 LONG_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
@@ -32,9 +36,9 @@ TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows
 
 # What these print describes the machine or the moment, not the page's work.
 MACHINE_PROGRAMS = words(
-    "bg cal date df du env fg file free groups help history hostname id ifconfig ip jobs lsb_release lscpu lsof man "
-    "mktemp mount netstat nproc pgrep ping printenv ps service set shuf ss stat systemctl time top tty type ulimit "
-    "umask uname uptime w whereis which who whoami"
+    "bg cal date df du env fg file free groups help history hostname id ifconfig ip jobs less lsb_release lscpu lsof "
+    "man mktemp more mount netstat nproc pgrep ping printenv ps service set shuf ss stat systemctl time top tty "
+    "type ulimit umask uname uptime w whereis which who whoami"
 )
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
 INTERPRETERS = words("bash node npx python python3 ruby sh")
@@ -81,7 +85,7 @@ def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True
     """How the output breaks the promise, if it does. `is_all`: the page means to show all the output."""
     if promise.mode:
         return Difference(reason, promise.line) if (reason := _by_directive(promise, real)) else None
-    if promise.strength == "sample" or (promise.strength == "likely" and not _resembles(promise.text, real)):
+    if promise.strength == "sample" or (promise.strength == "likely" and not _may_be_meant_for(promise, real)):
         return None
     if unmet := _unmet_lines(promise.text, real, style):
         line = promise.line + next((row for row, text in enumerate(promise.text.split("\n")) if unmet[0] in text), 0)
@@ -127,13 +131,19 @@ def _literal_difference(promised: str, real: str) -> str:
     wanted, got = promised.split(), real.split()
     if wanted != got and promised.lower().split() == real.lower().split() and not real.startswith("<"):
         return "letter case"
+    texts = {promised.strip(), real.strip()}
+    if len(texts) > 1 and "".join(wanted) == "".join(got) and all(map(STRING.fullmatch, texts)):
+        return "spacing"
     has_no_time = not re.search(r"\d:\d\d", promised)
     is_the_date = wanted != got and DATE.sub("", promised).split() == DATE.sub("", real).split()
     return "date" if has_no_time and is_the_date and f"{datetime.date.today()}" not in real else ""
 
 
-def _resembles(promised: str, real: str) -> bool:
-    wanted = set(re.findall(r"\w+", promised.lower()))
+def _may_be_meant_for(promise: Promise, real: str) -> bool:
+    """The two share their words, or a comment has a value of the very kind that the code gives."""
+    if promise.in_comment and values.are_of_a_kind(promise.text, real):
+        return True
+    wanted = set(re.findall(r"\w+", promise.text.lower()))
     return 2 * len(wanted.intersection(re.findall(r"\w+", real.lower()))) >= len(wanted)
 
 
@@ -185,7 +195,8 @@ def _plain_words(text: str, style: Style) -> list[str]:
 def _extra_lines(promised: str, real: str, style: Style) -> list[str]:
     wanted = [line for line in promised.split("\n") if line.strip()]
     got = [line for line in real.split("\n") if line.strip() and not NOISE.search(line[:200])]
-    elides = FRAMES.search(promised) or any(GAP.search(line.lower()) or LEFT_OUT.match(line) for line in wanted)
+    has_frames = "Traceback" in promised or FRAMES.search(promised)
+    elides = has_frames or any(GAP.search(line.lower()) or LEFT_OUT.match(line) for line in wanted)
     if elides or not wanted or not 0 < len(got) - len(wanted) <= MAX_EXTRA_LINES or NOISE.search(real[:2000]):
         return []
     if _is_rewrapped(wanted, real, style) or values.is_same(promised, real, loosely=False):

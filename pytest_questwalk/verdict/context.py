@@ -38,7 +38,7 @@ class Context:
     together: Sequence[PlannedCommand] = ()
     """All the commands that the promise is for."""
     varies: bool = False
-    """Of wrong output: tried again in a fresh interpreter, the code printed yet another."""
+    """Of wrong output: tried again, it printed yet another."""
     code_behind: str = ""
     """Of wrong output: the commands, the scripts that they run, and the code that made the values which they use."""
 

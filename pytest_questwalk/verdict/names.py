@@ -9,6 +9,8 @@ INVENTED = re.compile(
     re.IGNORECASE,
 )
 INVENTED_MEMBER = re.compile(
-    r"(?:foo|bar|baz|qux|whatever|something|anything|(?:some|my|your)_?\w+|(?:name|identifier|export|member)\d)", re.I
+    r"foo|bar|baz|qux|whatever|something|anything|(?:some|my|your)_?\w+"
+    r"|(?:name|identifier|export|member|method|func(?:tion)?|attr(?:ibute)?|prop(?:erty)?|field)_?\d",
+    re.IGNORECASE,
 )
 READERS_OWN = re.compile(r"(?:my|your)[-_]?\w+", re.IGNORECASE)

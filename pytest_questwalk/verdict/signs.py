@@ -13,6 +13,7 @@ MAX_LINES_AT_EACH_END = 60
 AFTERTHOUGHT = re.compile(r"Try ['‘`].*help|collect2:|hint:|> |\[\d+\][-+ ]|Node\.js v|at \S")
 EXCEPTION = re.compile(r"(?:Uncaught )?[\w.]*(?:Error|Exception)\b[^:]{0,40}:")
 AFTER_A_TRACEBACK = re.compile(r'(?m)^  File ".*\n(?:    .*\n){0,12}+((?:\w+\.)*[A-Z]\w*(?::.*)?)$')
+GROUP_MARGIN = re.compile(r"(?m)^ {0,40}(?:\| |\+ |\+-.*)")
 COMPLAINT = re.compile(
     r"error|fatal|cannot|can't|no such|not found|denied|invalid|unrecognized|unknown|failed|nothing to|no changes"
     r"|is not a git|undefined",
@@ -55,6 +56,8 @@ def complaint(output: str) -> str:
 
 def _lines(output: str) -> list[str]:
     output = output.partition("\nException ignored ")[0]  # what Python says while it tidies up after the real error
+    if "Exception Group Traceback" in output:
+        output = GROUP_MARGIN.sub("", output)
     lines = [line[:MAX_LINE].rstrip() for line in output.split("\n") if line.strip()]
     del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
     return lines

@@ -4,6 +4,7 @@ import posixpath
 import re
 from functools import cached_property
 
+from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.names import basename
@@ -12,6 +13,7 @@ from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.attempt import Attempt
 
 PROJECT = f"{ADDED}/project/"
+CALL_WITH_BRACKETS = [each for each in languages.ALL if each.name in ("python", "javascript")]
 # These may change something outside the repository, or run another command.
 GIT_WITH_REACH = words("archive bisect bundle config filter-branch format-patch maintenance submodule worktree")
 IN_A_REPOSITORY = """
@@ -74,8 +76,13 @@ class Surroundings(Attempt):
     @cached_property
     def may_be_pasted_text(self) -> bool:
         """Bash cannot parse a line that has no prompt, and no label or no program to show that it is a command."""
+        if self.step.rule == "unlabelled-commands" and self.command.text.isidentifier():
+            return True  # a lone word
         if not self.command.shell or "unexpected token" not in self.said:
             return False
+        has_a_call = self.step.rule == "shell" and re.search(r"\w\(", self.bare)
+        if has_a_call and any(each.can_try(self.step.text) for each in CALL_WITH_BRACKETS):
+            return True
         first = self.command.text.split()[0]
         if self.step.rule not in ("shell", "unlabelled-commands"):
             return bool(re.match(r"\w+\.\w+\(", first))  # a prompt before another language's code

@@ -41,6 +41,13 @@ def is_same(shown: str, real: str, *, loosely: bool) -> bool:
     return bool(wanted and got and _Comparison(loosely).same(wanted, got))
 
 
+def are_of_a_kind(shown: str, real: str) -> bool:
+    """Whether each line is a value, and of the same kind as the other text's."""
+    wanted, got = ([parse(line) for line in text.split("\n") if line.strip()] for text in (shown, real))
+    pairs = zip(wanted, got, strict=False)
+    return len(wanted) == len(got) and all(one and other and one.kind == other.kind for one, other in pairs)
+
+
 def parse(text: str) -> Value | None:
     """None if the text is no value. Values with commas between them are a tuple."""
     if len(text) > MAX_TEXT:

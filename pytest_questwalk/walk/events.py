@@ -49,6 +49,12 @@ def note_code(walk: PageWalk, language: Language, code: str, result: Result, ste
     walk.history.add(Event(walk.page, line, walk.session.folder, code, effects, result, heading))
 
 
+def note_stand_in(walk: PageWalk, program: str, step: PlannedStep) -> None:
+    """The harness has put something in the place of a program that is not installed."""
+    effects = Effects(gives=things("program", [program]))
+    walk.history.add(Event(walk.page, step.lines[0], walk.session.folder, "", lambda: effects, "assumed", step.heading))
+
+
 def note_hand_work(walk: PageWalk, work: HandWork) -> None:
     gives = things("file", work.names) | (things("name", work.names) if work.left_out else set())
     effects = Effects(gives=gives | ({REPOSITORY} if work.edits else set()))

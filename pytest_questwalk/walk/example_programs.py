@@ -4,11 +4,11 @@ import re
 import shlex
 
 from pytest_questwalk import languages
-from pytest_questwalk.languages.base import FOLDER, Effects, Language, Thing, things
+from pytest_questwalk.languages.base import FOLDER, Language, Thing
 from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.verdict.facts import Facts
-from pytest_questwalk.verdict.history import Event
+from pytest_questwalk.walk import events
 from pytest_questwalk.walk.borrowing import statements_for
 from pytest_questwalk.walk.state import PageWalk
 
@@ -36,8 +36,7 @@ def run_listing_as_program(walk: PageWalk, facts: Facts) -> tuple[str, str] | No
     path = f"{FOLDER}/programs/{name}"
     walk.machine.write(path, code.encode())
     walk.machine.run(f'{name}() {{ unset -f {name}; {language.tool} {shlex.quote(path)} "$@"; }}', local=True)
-    effects = Effects(gives=things("program", [name]))
-    walk.history.add(Event(walk.page, listing.lines[0], facts.folder, "", lambda: effects, "assumed", listing.heading))
+    events.note_stand_in(walk, name, listing)
     return f"# call it {name}", f"took {name} for the listing of line {listing.lines[0]}"
 
 

@@ -1,14 +1,16 @@
 """Tries something other than what the page says, to see what is to blame."""
 
 import re
+from collections.abc import Mapping
 
 from msgspec import structs
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.languages.base import Language
+from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 from pytest_questwalk.page.names import basename, whole_word
-from pytest_questwalk.page.steps import Promise
+from pytest_questwalk.page.steps import PlannedCommand, Promise
 from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import SandboxError
 from pytest_questwalk.sandbox.snapshot import Snapshot
@@ -30,19 +32,10 @@ def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead
     if walk.seconds_for_experiments <= 0:
         return False
     record = walk.own_record(command.text, command.line, f"tried {right} in place of {wrong}, and undid it")
-    step = structs.replace(facts.step, seconds=min(facts.step.seconds or SECONDS, SECONDS))
-    try:
-        with Snapshot(walk.machine) as snapshot:
-            for path, text in scripts.items():
-                walk.machine.write(path, word.sub(lambda _: right, text).encode())
-            outcome = terminal.enter(walk, step, command, list(step.answers))
-            snapshot.restore()
-    except SandboxError:
-        raise
-    except QuestwalkError:
-        return False  # too much to set aside
-    finally:
-        walk.seconds_for_experiments -= walk.elapsed() - record.started
+    corrected = {path: word.sub(lambda _: right, text) for path, text in scripts.items()}
+    if not (outcome := _tried(walk, facts, command, corrected)):
+        return False
+    step = facts.step
     after = walk.facts(step, command, outcome, facts.folder)
     promise = command.promise or (step.promise if len(step.commands) == 1 else None)
     is_announced = (step.may_fail or command.may_fail) and not after.missing
@@ -80,6 +73,35 @@ def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> 
         if promise and terminal.worked(outcome):
             facts.varies |= not _holds(walk, facts, Promise(facts.said, promise.line), outcome)
     return None
+
+
+def prints_by_chance(walk: PageWalk, facts: Facts) -> bool:
+    """Whether a command that is no plain tool prints something else on each of two tries from one snapshot."""
+    if not facts.command.shell or PLAIN_TOOLS.issuperset(facts.programs) or walk.seconds_for_experiments <= 0:
+        return False
+    outcomes = [_tried(walk, facts, facts.command, {}) for _ in range(2)]
+    if not (first := outcomes[0]) or not (second := outcomes[1]):
+        return False
+    return not _holds(walk, facts, Promise(promises.printed([(facts.command, first)]), facts.command.line), second)
+
+
+def _tried(walk: PageWalk, facts: Facts, command: PlannedCommand, files: Mapping[str, str]) -> Outcome | None:
+    """Runs it with these files, and puts all back. None if there is too much to set aside."""
+    step = structs.replace(facts.step, seconds=min(facts.step.seconds or SECONDS, SECONDS))
+    began = walk.elapsed()
+    try:
+        with Snapshot(walk.machine) as snapshot:
+            for path, text in files.items():
+                walk.machine.write(path, text.encode())
+            outcome = terminal.enter(walk, step, command, list(step.answers))
+            snapshot.restore()
+    except SandboxError:
+        raise
+    except QuestwalkError:
+        return None
+    finally:
+        walk.seconds_for_experiments -= walk.elapsed() - began
+    return outcome
 
 
 def _holds(walk: PageWalk, facts: Facts, promise: Promise, outcome: Outcome) -> bool:

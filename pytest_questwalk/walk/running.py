@@ -192,6 +192,7 @@ class StepRun:
         if (ruling.status == "failed" or ruling.cause == "unsure") and experiments.try_afresh(walk, facts, promise):
             self.commands.append(walk.own_record("# start afresh", command.line, AFRESH))
             return None
+        facts.varies |= ruling.status == "failed" and len(ran) == 1 and experiments.prints_by_chance(walk, facts)
         ruling = judge(facts, lambda _: False) if facts.varies else ruling
         line = difference.line if promise.in_comment else command.line
         found = Finding(line, ruling, diff=compare.diff(promise.text, real))

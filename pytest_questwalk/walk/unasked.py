@@ -1,5 +1,6 @@
 """What a learner would do without being told, after a command has failed. Each deed is recorded."""
 
+import re
 import shlex
 from collections.abc import Callable
 
@@ -9,7 +10,7 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.rules.missing import RECENT_LINES
-from pytest_questwalk.walk import borrowing, example_programs, saving, supplies
+from pytest_questwalk.walk import borrowing, events, example_programs, saving, supplies
 from pytest_questwalk.walk.state import PageWalk
 
 JOB_SECONDS = 10
@@ -115,6 +116,16 @@ def _write_shown(walk: PageWalk, step: PlannedStep, command: PlannedCommand) -> 
     return f"# save {name}", "saved the file with the content that the page shows"
 
 
+def _use_our_python(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    name = facts.lacks("program")
+    if not re.fullmatch(r"python3\.\d+", name) or name not in facts.programs:
+        return None
+    command = f'{name}() {{ python3 "$@"; }}'
+    walk.machine.run(command, local=True)
+    events.note_stand_in(walk, name, facts.step)
+    return command, f"took the machine's Python for {name}"
+
+
 def _supply_file(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     name = facts.lacks("file")
     source = supplies.supply(walk, facts) if name else ""
@@ -129,6 +140,7 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     _save_listing,
     _save_shown_file,
     _supply_file,
+    _use_our_python,
     example_programs.run_listing_as_program,
     borrowing.bind_name,
     borrowing.import_again,

@@ -6,6 +6,17 @@ from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Source
 
 FAULTY = [
+    ("bash", "docker run --c 512 shop@@"),
+    ("python", "sign = '\\N{NO SUCH SIGN}'@@"),
+    ("python", "mark = @pytest.mark.skip('slow')@@"),
+    ("python", "settings = {'level': 1, 'name': 'a',\n    root: {}}@@"),
+    ("python", "exponential = 2 ** 3\nprint(exponentiation)@@"),
+    ("python", "class A:\n  def __init__(self):\n    self.x = 0\n  def move(self, dx):\n    self.dx += dx@@"),
+    ("python", "def one(name):\n    return name\ndef two(url):\n    return name@@"),
+    ("js", "class A {\n  tell() { return `${this.hour}:${minute}`@@ }\n  set() { this.minute = 1 }\n}"),
+    ("js", "const greeting;@@"),
+    ("js", "throw new new Error('no')@@"),
+    ("js", "import from 'shop';@@"),
     ("bash", "docker run \\\n  -p 80:80@@\n  nginx"),
     ("bash", "apt-get update@@\n  && apt-get install git"),
     ("bash", "curl -s \\ @@\n  -L $URL"),
@@ -107,6 +118,9 @@ FAULTY = [
     ("make", "a:\n\tls\nb:\n  ls@@"),
 ]
 QUIET = [
+    ("js", "new new Maker('a')()"),
+    ("js", "function one(name) { return name }\nfunction two(url) {\n  // ...\n  return name\n}"),
+    ("python", "class A(B):\n  def __init__(self):\n    self.x = 0\n  def move(self, dx):\n    self.dx += dx"),
     ("bash", "for n in $(seq 3); do"),
     ("bash", "docker run \\"),
     ("bash", "git clone <your fork> && cd <name>"),

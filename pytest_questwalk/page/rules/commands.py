@@ -14,13 +14,15 @@ from pytest_questwalk.page.steps import HandWork, PlannedCommand, Promise
 
 BLANK = pattern(
     r"(?<![<\w])<[A-Za-z@][\w .,:/|@{}-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
-    r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…)(?!\S)"
+    r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…|[A-Za-z]++\([sS]\))(?!\S)"
 )
 BRACKETED = pattern(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
 OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
+OPENING = pattern(r"(?:for|while|until|if|case) .*[^\\]")
+DATA = pattern(r"""[\[{](?:\s*+[\[{])?\s*+"[^"\n]*+"\s*+[:,\]]|\[\{?$|\[[^\s\[\]]++(?:, .*)?\]$|-?[\d.]++,?$""")
 HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w|sudo !!")
 KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>|\[tab\]", re.IGNORECASE)
 POWERSHELL_COMMAND = pattern(r"[A-Z][a-z]++-[A-Z]\w++")
@@ -62,7 +64,7 @@ def blank_to_fill(command: PlannedCommand, shell: Statement) -> None:
 
 def opening_line(command: PlannedCommand, shell: Statement) -> None:
     """The first line of a loop or a condition, shown without its body."""
-    if not shell.complete and "\n" not in shell.text and re.match(r"(?:for|while|until|if|case) .*[^\\]$", shell.text):
+    if not shell.complete and all(map(OPENING.fullmatch, filter(str.strip, shell.text.split("\n")))):
         command.skip = "only the first line of a compound command"
 
 
@@ -185,9 +187,11 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     first, second, *rest = [*shell.text.split(None, 5), "", ""]
     if first.endswith(":") and re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
         return True
+    if DATA.match(shell.text) or (after_output and first[0] in '"]}{'):
+        return True
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
-    if second == "=":
+    if second == "=" and not after_output:
         return first not in page.variables and not first.endswith("]") and not rest[0].startswith("(")
     if PROGRAM_NAME.fullmatch(first):
         is_listed = not second and "/" not in first and is_file_name(first) and not _is_script(first, page)

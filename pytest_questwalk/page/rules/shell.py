@@ -1,12 +1,12 @@
 """Blocks that are typed at the shell."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from pytest_questwalk.page import remarks
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.rules import commands, databases
-from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
+from pytest_questwalk.page.steps import PlannedCommand, PlannedStep, Promise
 from pytest_questwalk.page.vocabulary import DONE_ONCE, KNOWN_TOOLS, PLAIN_LABELS, is_shell
 
 OTHER_CODE = pattern(r"\w\(| = |^\S++ ?:|[:{]$|^(?:return|export (?:default|const|function|class))\b")
@@ -57,6 +57,7 @@ def _step(block: Block, reason: str) -> PlannedStep:
     commands.mark(found, block.page, prompted=bool(block.prompt))
     if sum(command.rule == "not-a-command" for command in found) * 2 > len(found) and found[0].skip:
         return block.step("none", "most of its lines are not commands", language="")
+    _add_pasted_output(block)
     _fill_editors(block)
     _add_promises_in_comments(block)
     for command in found:
@@ -76,6 +77,17 @@ def _remember(command: PlannedCommand, block: Block) -> None:
     block.page.programs.update(command.shell.assigned if command.shell else ())
     if opener := databases.opener(command):
         block.page.openers["sql"] = opener
+
+
+def _add_pasted_output(block: Block) -> None:
+    """With no prompts, what stands right under a command and is none may be its output."""
+    runs = [list(run) for _, run in groupby(block.commands, lambda command: command.rule == "not-a-command")]
+    for (*_, command), pasted in pairwise(runs):
+        first, last = pasted[0], pasted[-1]
+        if first.rule == "not-a-command" and not command.skip and first.text[0] != "-":
+            rows = block.lines[first.line - block.code.first : last.line - block.code.first + last.text.count("\n") + 1]
+            if first.line == command.line + command.text.count("\n") + 1:
+                command.promise = Promise("\n".join(rows), first.line, "likely")
 
 
 def _add_promises_in_comments(block: Block) -> None:

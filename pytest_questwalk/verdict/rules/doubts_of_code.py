@@ -6,15 +6,16 @@ from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
-from pytest_questwalk.verdict.rule import bash, python, rule
+from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 MAX_SKETCH_DISTANCE = 5
 
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
 def bug_to_find(facts: Facts) -> Hypothesis | None:
-    """The text above the block speaks of a bug or a mistake in it, or it stands under the heading "Exercises"."""
-    is_a_task = wording.SETS_TASKS.found_in(facts.step.heading) and not facts.blames_a_library
+    """The text above the block speaks of a bug or a mistake in it, or its heading or folder is "Exercises"."""
+    places = (facts.step.heading, *facts.page.name.split("/")[-2:-1])
+    is_a_task = any(map(wording.SETS_TASKS.found_in, places)) and not facts.blames_a_library
     return Hypothesis(Claim.DOUBT, "the fault is the lesson") if facts.speaks_of_a_bug or is_a_task else None
 
 
@@ -76,3 +77,33 @@ def value_is_none(facts: Facts) -> Hypothesis | None:
     """Code finds `None` where it expects a value, as it does when a setting or an optional package is absent."""
     is_none = facts.language and not facts.step.whole and "'NoneType' object" in facts.complaint
     return Hypothesis(Claim.DOUBT, "a setting or an optional package gives the value") if is_none else None
+
+
+@rule(block("js", "setTimeout('tick()', 10)"))
+def for_another_runtime(facts: Facts) -> Hypothesis | None:
+    """JavaScript that loads nothing of Node.js is refused by Node's own `setTimeout` or `require`."""
+    is_nodes_own = re.search(r'"callback" argument must|\b(?:require|module|process)\.\w+ is not a', facts.complaint)
+    is_for_node = not facts.language or any(need.kind == "module" for need in facts.needs) or "node:" in facts.source
+    return Hypothesis(Claim.DOUBT, "it is written for a browser") if is_nodes_own and not is_for_node else None
+
+
+@rule(
+    python(
+        "def load(name):", "    try:", "        return open(name).read()", "    except OSError:", "        return ''"
+    ),
+    python("assert load('prices.csv')"),
+    on="either",
+)
+def reads_an_absent_file(facts: Facts) -> Hypothesis | None:
+    """The code, or what it builds on, opens files and names one that is not there, and gives no error for that."""
+    code = "\n".join([facts.command.text, *(event.text for event in facts.ancestors[:MAX_SKETCH_DISTANCE])])
+    if (
+        not facts.language
+        or facts.missing
+        or facts.blames_a_library
+        or not re.search(r"\b(?:open|readFile\w*)\(", code)
+    ):
+        return None
+    named = re.findall(r"""['"]([\w./-]+\.[a-z]\w{0,4})['"]""", code)
+    absent = next((name for name in named if facts.absolute(name) not in facts.files), None)
+    return Hypothesis(Claim.DOUBT, f"it reads the reader's {absent}", needs=absent) if absent else None

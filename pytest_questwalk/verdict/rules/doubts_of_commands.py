@@ -118,8 +118,10 @@ def made_twice(facts: Facts) -> Hypothesis | None:
 
 @rule(python("import sys", "print(sys.argv[1:])"), block("console", "$ greeter Ada", "Hello, Ada"), on="either")
 def listing_as_program(facts: Facts) -> Hypothesis | None:
-    """The walk took a program that is not installed for the listing above it, which may be only a part of it."""
-    givers = (next(facts.history.givers(Thing("program", name)), None) for name in facts.programs)
-    if listing := next((event for event in givers if event and event.result == "assumed"), None):
-        return Hypothesis(Claim.DOUBT, f"the program is more than the listing of line {listing.line}")
+    """For a program that is not installed, the walk took the listing above it, or another version of Python."""
+    for name in facts.programs:
+        if (event := next(facts.history.givers(Thing("program", name)), None)) and event.result == "assumed":
+            return Hypothesis(
+                Claim.DOUBT, f"the real {name} differs from what stands in for it since line {event.line}"
+            )
     return None

@@ -18,6 +18,7 @@ MAX_REPEAT_DISTANCE = 20
 MIN_FOREIGN_WORDS = 5
 LACKS = ("no-file", "no-program", "no-module", "no-table", "no-repository", "denied")
 WORD = re.compile(r"[^\W\d_]{2,}")
+SENTENCE = re.compile(r"[A-Z][a-z']* (?:[a-z]+ ){2}[\w ,.!']*")
 UNORDERED = re.compile(r"\{|(?:set|dict|Counter)\(")
 
 
@@ -69,6 +70,8 @@ def other_order(facts: Facts) -> Hypothesis | None:
     is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and "awk" not in facts.programs
     if is_plain or facts.is_directed or "sort" in facts.source:
         return None
+    if facts.language and SENTENCE.fullmatch(facts.said.strip()):
+        return None
     pieces = r"\w+" if UNORDERED.search(facts.code_behind) else r"\S+"
     shown, real = (re.findall(pieces, text) for text in (facts.shown, facts.said))
     is_shuffled = shown != real and sorted(shown) == sorted(real)
@@ -100,7 +103,7 @@ def other_locale(facts: Facts) -> Hypothesis | None:
 
 @rule(python("import json", "json.level = 1"), "## Two", python("print(getattr(json, 'level', 0))  # 2"), on="mismatch")
 def output_varies(facts: Facts) -> Hypothesis | None:
-    """Run again in a fresh interpreter, the example prints yet another output."""
+    """Run again, in a fresh interpreter or from a snapshot, it prints yet another output."""
     return Hypothesis(Claim.DOUBT, "it depends on chance, or on what other examples set up") if facts.varies else None
 
 

@@ -123,10 +123,24 @@ def _remade_by(facts: Facts, need: Thing) -> Event | None:
     """For an error with a name of its own, only the code that ran can be the cause: a script, or what a name holds."""
     if need.kind == "name" and not facts.missing:
         binder = facts.history.binder(need)
+        if binder and binder.is_sound:
+            return _unsound_source(facts, binder)
         return None if binder and binder.result == "borrowed" and facts.blames_a_library else binder
     is_code = need.kind == "file" and "." in need.name and not facts.lacks("program")
     event = next(facts.history.givers(need), None) if is_code else None
     return event if event and not event.calls else None
+
+
+def _unsound_source(facts: Facts, binder: Event) -> Event | None:
+    """A name was made from one whose import did not happen, or from a module whose file was not written."""
+    needs = sorted(binder.effects.needs)
+    sources = [need for need in needs if need.kind == "name"]
+    sources += [Thing("file", f"{need.name}.py") for need in needs if need.kind == "module"]
+    makers = (
+        next((event for event in facts.history.givers(source, binder.index) if event.binds(source)), None)
+        for source in sources
+    )
+    return next((event for event in makers if event and event.result == "undone"), None)
 
 
 def _stands_alone(facts: Facts) -> bool:

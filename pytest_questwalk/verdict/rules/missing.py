@@ -17,6 +17,7 @@ MANIFESTS = words(
     "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "
     "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
 )
+LEFT_BY_NPM = words("package.json package-lock.json node_modules")
 WANTS_A_PROJECT = r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)|No virtual environment found"
 RECENT_LINES = 40
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
@@ -58,7 +59,10 @@ def broken_install(facts: Facts) -> Hypothesis | None:
 def no_project(facts: Facts) -> Hypothesis | None:
     """A build tool finds no script or target, in a folder that holds no project."""
     wants_a_project = facts.sign("no-script") or re.search(WANTS_A_PROJECT, facts.said)
-    is_bare = wants_a_project and not any(facts.absolute(name) in facts.files for name in MANIFESTS)
+    present = {name for name in MANIFESTS if facts.absolute(name) in facts.files} if wants_a_project else set()
+    if "package.json" in present and b'"scripts"' not in (facts.machine.read("package.json") or b""):
+        present -= set() if "package.json" in facts.history.sources else LEFT_BY_NPM
+    is_bare = wants_a_project and not present
     return unsupplied(f"a project of the reader's ({facts.complaint})", "a project") if is_bare else None
 
 
@@ -131,5 +135,7 @@ def left_in_system_folder(facts: Facts) -> Hypothesis | None:
     """An earlier step left the learner in a folder of the system's, and this one writes there."""
     if not facts.is_shut_out:
         return None
+    if f"{HOME}/".startswith(f"{facts.folder}/") and "cd .." in facts.page.code:
+        return unsupplied("a folder of the reader's to step out of", "a folder")  # to start at home was our choice
     hint = f"line {facts.line_of_last_move} left the learner in {facts.folder}, where they may not write"
     return Hypothesis(Claim.FAULT, facts.complaint, hint=hint)
