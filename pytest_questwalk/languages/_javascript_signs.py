@@ -26,6 +26,7 @@ SIGNS = (
         "a.txt",
     ),
     Sign("no-toolchain", r"Failed to parse URL from [./]", "Uncaught [TypeError: Failed to parse URL from /blogs] {"),
+    Sign("stand-in", r"Failed to parse URL from \w+\]", "Uncaught [TypeError: Failed to parse URL from url1] {"),
     Sign(
         "stand-in", r"Error: Command failed(?: with exit code \d+)?: ", "Uncaught Error: Command failed: npm run build"
     ),

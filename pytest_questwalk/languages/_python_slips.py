@@ -64,7 +64,12 @@ def _unset_attributes(owner: ast.ClassDef, code: str) -> Iterator[Fault]:
     is_plain = not owner.decorator_list and all(ast.unparse(base) == "object" for base in owner.bases)
     if not is_plain or "__init__" not in methods or re.search(r"[gs]etattr|__dict__", code):
         return
-    own = {*methods, *re.findall(r"(\w+)(?=(?:, [\w.]+)* ?=(?!=)|: )", code)}
+    stored = (node for node in ast.walk(owner) if isinstance(getattr(node, "ctx", None), ast.Store))
+    updated = {node.target for node in ast.walk(owner) if isinstance(node, ast.AugAssign)}
+    own = {
+        *methods,
+        *(getattr(node, "attr", None) or getattr(node, "id", "") for node in stored if node not in updated),
+    }
     for method in methods.values():
         parameters = {each.arg for each in method.args.args}
         for node in ast.walk(method):

@@ -121,6 +121,7 @@ def _plan_blocks(blocks: list[Block], tail: Block, path: Path | str) -> list[Pla
         else:
             steps += [*before, *_hidden_steps(block), step]
         step.exercise = illustrations.exercise_of(block)
+        step.amid_mistakes = illustrations.is_amid_mistakes(block)
         if step.exercise and "run" not in block.directives:
             step.optional = "an exercise may start from a state of its own"
         step.may_fail = step.action == "run" and failures.is_stated_around(block)

@@ -85,7 +85,7 @@ def _value(row: int, comment: str, statement: str, in_shell: bool) -> _Value | N
     text = literal[0] if literal else text
     if not lead and (not literal or (in_shell and not prints)):
         return None
-    if ASSIGNS.match(statement) and not (lead or COMPUTES.match(statement)):
+    if ASSIGNS.match(statement) and not ((lead and text) or COMPUTES.match(statement)):
         return None
     if SETS_A_MEMBER.match(statement):  # the comment may show the member or its owner
         return None

@@ -96,6 +96,8 @@ class PlannedStep(Struct, kw_only=True):
     """What the text before it asks for."""
     exercise: int = 0
     """The first line of the exercise that it is part of. What an exercise changes is undone after it."""
+    amid_mistakes: bool = False
+    """A heading above it says that mistakes are collected here."""
     whole: bool = False
     """The page gives it as a whole program or file, so a name that it lacks is a fault."""
     must_run: bool = False

@@ -16,7 +16,9 @@ lazy from pytest_questwalk.sandbox.trees import hand_over
 
 ORIGIN = "origin"
 """The file in an image's entry that tells it from other builds."""
-WRITABLE_VIEW = "/run/writable"
+UNLISTED = "/run/questwalk"
+"""It can be passed through but not listed, so `find /` and `rm -r /*` do not come upon the writable view."""
+WRITABLE_VIEW = f"{UNLISTED}/writable"
 OWNER_FILTER = f"{protocol.ADDED}/owners.bpf"
 # As many as are in use once bubblewrap has started, so that root inside can make none, and can mount nothing.
 NAMESPACES = {"mnt": 2, "net": 1, "pid": 1, "ipc": 1, "uts": 1, "cgroup": 1}
@@ -72,7 +74,8 @@ class OnImage(Bubblewrap):
     def layout(self, limits: Limits) -> Layout:
         entries = [self._fixtures, *(layer.folder for layer in reversed(self.additions.layers)), self._image]
         scratch = self._fixtures / "scratch"
-        mounts = ["--ro-bind", f"{scratch}/system", "/", "--bind", f"{scratch}/system", WRITABLE_VIEW]
+        mounts = ["--ro-bind", f"{scratch}/system", "/", "--perms", "0111", "--tmpfs", UNLISTED]
+        mounts += ["--bind", f"{scratch}/system", WRITABLE_VIEW]
         for view in ("", WRITABLE_VIEW):
             mounts += ["--proc", f"{view}/proc", "--dev", f"{view}/dev"]
             for name, folder in OWN_FOLDERS.items():
@@ -80,7 +83,7 @@ class OnImage(Bubblewrap):
         return Layout(
             before=["unshare", "--map-root-user", "--mount", "sh", "-ec", _overlay(scratch, entries, limits), "sh"],
             mounts=mounts,
-            read_only=["/dev", f"{WRITABLE_VIEW}/dev"],
+            read_only=[UNLISTED, "/dev", f"{WRITABLE_VIEW}/dev"],
             sources=entries,
             programs=IMAGE_PATH,
         )
@@ -105,7 +108,7 @@ def _overlay(scratch: Path, entries: list[Path], limits: Limits) -> str:
 def _write_fixtures(entry: Path) -> None:
     """They are the topmost layer, so each mount point is a real folder whatever a build has left beneath."""
     (entry / "scratch").mkdir()
-    for folder in (*OWN_FOLDERS.values(), "/proc", WRITABLE_VIEW):
+    for folder in (*OWN_FOLDERS.values(), "/proc", UNLISTED):
         (entry / f"{TREE}{folder}").mkdir(parents=True)
     for name, content in FIXTURES.items():
         path = entry / f"{TREE}{name}"

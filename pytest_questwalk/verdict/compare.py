@@ -17,7 +17,7 @@ lazy from pytest_questwalk.verdict import values
 
 GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
-ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\$ ?$")  # a remark, or the prompt after output with no line end
+ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|\$ ?$")  # a remark, or the prompt after output with no line end
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
     r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
@@ -37,7 +37,7 @@ TABLE_RULES = re.compile(r"^[-+=:| ─-╿]{3,}$|[|│]|^\(\d+ rows?\)|^\d+ rows
 # What these print describes the machine or the moment, not the page's work.
 MACHINE_PROGRAMS = words(
     "bg cal date df du env fg file free groups help history hostname id ifconfig ip jobs less lsb_release lscpu lsof "
-    "man mktemp more mount netstat nproc pgrep ping printenv ps service set shuf ss stat systemctl time top tty "
+    "man mktemp more mount netstat nproc pgrep ping printenv ps service set shopt shuf ss stat systemctl time top tty "
     "type ulimit umask uname uptime w whereis which who whoami"
 )
 CHATTY_PROGRAMS = words("git npm npx pip pip3 uv pytest make gcc cargo curl wget tar unzip zip find diff tree ls")
@@ -48,7 +48,7 @@ UNFORESEEABLE = re.compile(
     r"|uuid[\d.g]|secrets\.|--version|__version__|\.version|_version\(\)|\bfaker?\b"
     r"|^\w+ (?:-v$|version\b)|^(?:python3?|node|irb|sqlite3)$"
     r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
-    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)\b"
+    r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)\b| /s?bin/\w"
     r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)|\b(?:tput|stty)\b"
     r"|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,
@@ -143,6 +143,8 @@ def _may_be_meant_for(promise: Promise, real: str) -> bool:
     """The two share their words, or a comment has a value of the very kind that the code gives."""
     if promise.in_comment and values.are_of_a_kind(promise.text, real):
         return True
+    if promise.in_comment and values.count(promise.text) > len(real.strip().split("\n")):
+        return False  # beside a statement that gives no value, it shows what that changed
     wanted = set(re.findall(r"\w+", promise.text.lower()))
     return 2 * len(wanted.intersection(re.findall(r"\w+", real.lower()))) >= len(wanted)
 

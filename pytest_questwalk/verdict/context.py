@@ -163,7 +163,9 @@ class Context:
     @property
     def is_template(self) -> bool:
         """A shell construct whose body is only a comment."""
-        return bool(re.search(r"(?:\{|\bthen|\bdo|\belse)\s*\n\s*#.*\n\s*(?:\}|fi|done|else|elif)", self.command.text))
+        return bool(
+            re.search(r"(?:\{|\bthen|\bdo|\belse)\s*(?:#.*)?\n\s*#.*\n\s*(?:\}|fi|done|else|elif)", self.command.text)
+        )
 
     @property
     def speaks_of_a_bug(self) -> bool:

@@ -18,6 +18,7 @@ class Claim(Enum):
     UNSUPPLIED = "it needs something that the page leaves to its reader, or that an unplayed step may have made"
     ASIDE = "it is an illustration or a fragment, not a step"
     FAULT = "it had all that it needs"
+    MISREAD = "the text may not be meant for this shell as it stands, so it need not even be valid"
     DOUBT = "there is a reading in which the page is right"
 
 

@@ -23,13 +23,15 @@ OF_THE_MOMENT = re.compile(
     )
 )
 VARIES = "\ue000"
-TOKEN = re.compile(r"\w+|[^\w\s\ufe0f]")
+TOKEN = re.compile(r"\w+|[^\w\s]")
+ESCAPED = re.compile(r"\\u(2[0-9a-f]{3})")
+"""An invisible joiner or space, which `repr` spells out."""
 BRACES = re.compile(r"\{([^{}]*+)\}")
 LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{5,}+")
 LINE_NUMBER = re.compile(r"(?:(?<=<module>)|(?<=\.py)|(?<=\.js)):\d+")
 SPEAKER = re.compile(r"^(?:uncaught|-?(?:ba|z)?sh:) ")
 PROGRESS = re.compile(r"\d%\||[█━]{3}|(?:\d|it|[bB])/s\b")
-QUOTES = str.maketrans('‘’“”`"', "''''''")
+QUOTES = str.maketrans('‘’“”`"', "''''''", "\ufe0f")
 MAX_LINE = 2000
 
 
@@ -53,7 +55,8 @@ class Style:
 def plain(line: str, style: Style) -> str:
     if PROGRESS.search(line[:MAX_LINE]):
         return VARIES
-    text = " ".join(line[:MAX_LINE].lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
+    line = ESCAPED.sub(lambda found: chr(int(found[1], 16)), line[:MAX_LINE])
+    text = " ".join(line.lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
     text = LINE_NUMBER.sub("", SPEAKER.sub("", text)).rstrip(":")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
     text = LONG_FRACTION.sub(lambda found: repr(float(f"{float(found[0]):.6g}")), text)

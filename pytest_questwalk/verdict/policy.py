@@ -17,6 +17,7 @@ STATUS: dict[Claim, Status] = {
     Claim.ASIDE: "skipped",
     Claim.FAULT: "failed",
 }
+DOUBTED_BY = {Claim.INVALID: (Claim.MISREAD,), Claim.FAULT: (Claim.MISREAD, Claim.DOUBT)}
 CLAIMS = list(Claim)
 BASES = ("proved", "observed", "guessed")
 # Among lacks of equal weight, the one that the user can lift first.
@@ -47,11 +48,11 @@ PASSED = Ruling("passed")
 def decide(hypotheses: Iterable[Hypothesis], complaint: str) -> Ruling:
     """The weightiest claim wins. A fault that some rule can read another way is a doubt, as is the unexplained."""
     ranked = sorted(hypotheses, key=_weight)
-    doubts = [each for each in ranked if each.claim is Claim.DOUBT]
     best = ranked[0] if ranked else Hypothesis(Claim.DOUBT, UNEXPLAINED, rule="unexplained", basis="guessed")
-    if best.claim is not Claim.DOUBT and not (best.claim is Claim.FAULT and doubts):
+    casts_doubt = DOUBTED_BY.get(best.claim, ()) if best.basis != "proved" else ()
+    doubt = next((each for each in ranked if each.claim in casts_doubt), best)
+    if doubt.claim in STATUS:
         return ruling_of(best)
-    doubt = doubts[0] if doubts else best
     readings = [f"the page is wrong: {best.hint or complaint}", f"the page is right: {doubt.reason}"]
     return Ruling(
         "blocked", f"unsure: {complaint}", "unsure", doubt.needs, rule=doubt.rule, basis=doubt.basis, readings=readings

@@ -4,16 +4,12 @@ import posixpath
 import re
 from functools import cached_property
 
-from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Thing, words
-from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.sandbox.protocol import ADDED, HOME, normalised
-from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.attempt import Attempt
 
 PROJECT = f"{ADDED}/project/"
-CALL_WITH_BRACKETS = [each for each in languages.ALL if each.name in ("python", "javascript")]
 # These may change something outside the repository, or run another command.
 GIT_WITH_REACH = words("archive bisect bundle config filter-branch format-patch maintenance submodule worktree")
 IN_A_REPOSITORY = """
@@ -72,45 +68,6 @@ class Surroundings(Attempt):
     def is_shut_out(self) -> bool:
         """Refused while standing in a folder of the system's."""
         return not self.folder.startswith((HOME, "/tmp")) and bool(self.sign("denied")) and "sudo" not in self.bare
-
-    @cached_property
-    def may_be_pasted_text(self) -> bool:
-        """Bash cannot parse a line that has no prompt, and no label or no program to show that it is a command."""
-        if self.step.rule == "unlabelled-commands" and self.command.text.isidentifier():
-            return True  # a lone word
-        if not self.command.shell or "unexpected token" not in self.said:
-            return False
-        has_a_call = self.step.rule == "shell" and re.search(r"\w\(", self.bare)
-        if has_a_call and any(each.can_try(self.step.text) for each in CALL_WITH_BRACKETS):
-            return True
-        first = self.command.text.split()[0]
-        if self.step.rule not in ("shell", "unlabelled-commands"):
-            return bool(re.match(r"\w+\.\w+\(", first))  # a prompt before another language's code
-        is_shell = re.fullmatch(r"[\w-]+(?:=.*|\(\)\{?)|[({]|[./~$].*", first) or is_real_program(first)
-        return self.step.rule != "shell" or not (is_shell or self.has_program(first))
-
-    @cached_property
-    def may_be_for_a_mac(self) -> bool:
-        """On a page with signs of a Mac, it uses a short option, a glob or an escape as BSD's tools or zsh would."""
-        option = self.sign("bad-option")
-        is_bsd = option and len(option.subject.lstrip("-")) == 1 and "git" not in self.programs
-        is_zsh = self.outcome.ending == "syntax" and re.search(r"\*[\w.]*\(|\$\{\(", self.bare)
-        prints_otherwise = self.mismatch and re.search(r"echo .*\\", self.command.text)
-        return bool(is_bsd or is_zsh or prints_otherwise) and wording.OF_A_MAC.anywhere_in(self.page.plan.source)
-
-    @property
-    def may_assume_extglob(self) -> bool:
-        went_wrong = self.outcome.ending == "syntax" or (self.command.shell and self.mismatch)
-        return bool(went_wrong and re.search(r"[?*+@!]\(", self.command.text)) and "extglob" in self.page.plan.source
-
-    @property
-    def elides_in_a_command(self) -> bool:
-        return bool(self.command.shell and self.sign("syntax")) and " ... " in self.command.text
-
-    @property
-    def may_be_no_bash(self) -> bool:
-        """So what bash or a tool refuses in it is not known to be wrong on any machine."""
-        return self.may_be_pasted_text or self.may_be_for_a_mac or self.may_assume_extglob or self.elides_in_a_command
 
     def is_installed(self, package: str) -> bool:
         return normalised(package) in self.machine.backend.installed | self.machine.backend.project

@@ -48,6 +48,11 @@ def are_of_a_kind(shown: str, real: str) -> bool:
     return len(wanted) == len(got) and all(one and other and one.kind == other.kind for one, other in pairs)
 
 
+def count(text: str) -> int:
+    """How many of its lines are values."""
+    return sum(bool(parse(line)) for line in text.split("\n"))
+
+
 def parse(text: str) -> Value | None:
     """None if the text is no value. Values with commas between them are a tuple."""
     if len(text) > MAX_TEXT:

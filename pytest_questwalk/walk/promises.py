@@ -35,6 +35,8 @@ def difference(
     speakers = [outcome for _, outcome in ran if outcome.output.strip()]
     # Under a listing, the value of its last line is shown in case the page comes from a notebook.
     is_typed = bool(ran[0][0].shell) or step.is_session
+    if not is_typed and real.strip()[1:-1] == promise.text.strip() and real.strip()[0] == "'":
+        return None
     is_all = is_typed and len(speakers) == 1 and not (speakers[0].dialogue or speakers[0].answered)
     return compare.difference(promise, real, style, is_all=is_all and not may_have_more) if style else None
 

@@ -108,7 +108,9 @@ def _is_plain_script(step: PlannedStep) -> bool:
 
 
 def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int, fault: Fault) -> bool:
-    """The page shows the error that it leads to, calls it a typo, or sets the reader to find the mistake."""
+    """The page shows the error that it leads to, calls it a mistake, or sets the reader to find one."""
+    if step.amid_mistakes:
+        return True
     promises = [step.promise, *(command.promise for command in step.commands if command.line == line)]
     shown = SHOWN_ERROR if "syntax" in fault.rule or "shell" not in fault.rule else SPEAKS_OF_AN_ERROR
     if any(promise and shown.search(promise.text) for promise in promises):

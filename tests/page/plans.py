@@ -14,6 +14,7 @@ def describe(text, path="page.md"):
 
 def _step(step):
     flags = ("append", "merges", "whole", "stuck", "may_fail", "must_run", "optional", "hand_work", "echo")
+    flags += ("amid_mistakes",)
     words = [step.action, step.path, step.rule, *(flag for flag in flags if getattr(step, flag))]
     words += [step.promise and f"promise={step.promise.strength}", step.opener and f"opener={step.opener}"]
     for command in step.commands:

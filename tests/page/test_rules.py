@@ -31,6 +31,7 @@ PAGES = [
         "run shell <editor>\nsave a.txt typed-into-editor whole",
     ),
     (fence("output", "a"), "none output"),
+    ("Create `a.py`:\n\n" + fence("text", "shop/\n    a.py"), "none directory-tree hand_work"),
     (fence("powershell", "ls"), "none other-shell"),
     (fence("", "PS C:\\> dir"), "none other-shell"),
     ("## macOS\n\n" + MKDIR + "## Linux\n\n" + LS, "none section-not-taken\nrun shell hand_work"),
@@ -141,6 +142,7 @@ PAGES = [
 
 # A page with a gap, what its plan must then hold, and words for the gap. With other words there, it must not.
 WORDINGS = [
+    ("# {}\n\n## Quoting\n\n" + LS, "amid_mistakes", ["Gallery of bad code", "Common mistakes"]),
     ("{}\n\n" + LS, "lead-in-not-taken", [
         "Windows", "macOS (Intel):", "Windows users:", "Windows setup:", "If you are on Fedora, run:",
         "To do so in PowerShell:",

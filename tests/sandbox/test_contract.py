@@ -91,6 +91,10 @@ def test_sudo_is_root_on_the_image_and_what_it_does_lasts_for_the_page(backend):
         assert (second.read("/etc/mine"), second.read("/opt/questwalk/setup/made")) == (None, b"made\n")
 
 
+def test_the_learner_comes_upon_no_writable_copy_of_the_system(machine):
+    assert said(machine, "find /run -path '*/usr/bin/env' 2>/dev/null | wc -l") == "0"
+
+
 def test_root_is_held_in_like_the_learner(machine, tmp_path):
     (tmp_path / "note").write_text("private")
     assert "private" not in said(machine, f"sudo env; sudo cat {tmp_path}/note")

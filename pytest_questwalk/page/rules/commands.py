@@ -21,7 +21,7 @@ OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]++ ?\.\.\.\]|[\w-]++\]\.\.\.)"
 )
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
-OPENING = pattern(r"(?:for|while|until|if|case) .*[^\\]")
+OPENING = pattern(r"(?:for|while|until|if|case) .*[^\\]|[\w-]++ ?\(\) ?\{[ \t]*+(?:#.*)?")
 DATA = pattern(r"""[\[{](?:\s*+[\[{])?\s*+"[^"\n]*+"\s*+[:,\]]|\[\{?$|\[[^\s\[\]]++(?:, .*)?\]$|-?[\d.]++,?$""")
 HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w|sudo !!")
 KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>|\[tab\]", re.IGNORECASE)
@@ -151,8 +151,10 @@ def mark(commands: list[PlannedCommand], page: Page, *, prompted: bool) -> None:
             command.rule, command.skip = "not-a-command", "not a command"
         else:
             _apply_rules(command, shell)
-        following = commands[index + 1].shell if index + 1 < len(commands) else None
-        command.may_fail = failures.is_stated_in_comments(shell, following)
+        following = commands[index + 1] if index + 1 < len(commands) else None
+        shows_success = following and following.promise and following.promise.text.strip() == "0"
+        after = following.shell if following and not shows_success else None
+        command.may_fail = failures.is_stated_in_comments(shell, after)
         if command.promise:
             note_shown_file(command, command.promise)
 

@@ -10,7 +10,8 @@ from pytest_questwalk.page.phrases import Phrase
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 
 CALLS_IT_WHOLE = Phrase(
-    r"(?:complete|full|whole|entire|self-contained|standalone) (?:working )?(?:example|program|script|file)"
+    r"(?<!of an )(?<!of a )(?:complete|full|whole|entire|self-contained|standalone)"
+    r" (?:working )?(?:example|program|script|file)"
 )
 PROJECT_PROMPTS = frozenset({"shell", "console", "repl"})
 SECTION = pattern(r"\[++[\w.-]++\]++\n")

@@ -28,6 +28,9 @@ WARNS_OFF = Phrase(
     r"(?:this|following) (?:incorrect|broken|invalid|buggy|wrong) \w+",
     r"(?:this|following)(?: \w+)? is (?:incorrect|invalid|not valid|wrong)",
 )
+COLLECTS_MISTAKES = Phrase(
+    r"bad (?:code|examples|practices)|anti-?patterns|what not to do", r"(?:common|frequent|typical) (?:\w+ )?mistakes"
+)
 SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,50}$")
 FORM_WORDS = pattern(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")
 COMMENT = pattern(r"^[ \t]*+(?:#|//|--)(.{1,60})", re.MULTILINE)
@@ -35,6 +38,7 @@ REMARK = pattern(r"(?:^|\s)(?:#(?!#)|//)(.{1,60})", re.MULTILINE)
 BLANK = pattern(r"(?<![\w\"'#/-])_{3,}+(?![\w\"'])")
 CI_ONLY = pattern(r"\$\{\{|\$\{?(?:GITHUB_(?:OUTPUT|ENV|PATH|STEP_SUMMARY|EVENT\w*|WORKSPACE)|CI_[A-Z]+|RUNNER_)")
 BRANCH = pattern(r"^[ │|]*+(?:[├└]─|[|`+\\]-- )", re.MULTILINE)
+INDENTED_FOLDER = pattern(r"[\w.-]++/[ \t]*+(?:#.*+)?\n[ \t]++[\w.]")
 CONFLICT_MARKER = pattern(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 
 
@@ -58,6 +62,10 @@ def broken_fence(block: Block) -> PlannedStep | None:
 def exercise_of(block: Block) -> int:
     """The first line of the outermost exercise box around the block, or 0."""
     return next((box.line for box in block.boxes if EXERCISE.found_in(box.title)), 0)
+
+
+def is_amid_mistakes(block: Block) -> bool:
+    return any(COLLECTS_MISTAKES.found_in(section.title) for section in block.sections)
 
 
 def thought_exercise(block: Block) -> PlannedStep | None:
@@ -124,7 +132,9 @@ def pasted_text(block: Block) -> PlannedStep | None:
 
 def directory_tree(block: Block) -> PlannedStep | None:
     """A drawing of folders and files."""
-    if not (block.is_shell or block.is_plain) or block.prompt or "<<" in block.text or not BRANCH.search(block.text):
+    if not (block.is_shell or block.is_plain) or block.prompt or "<<" in block.text:
+        return None
+    if not BRANCH.search(block.text) and not INDENTED_FOLDER.match(block.text):
         return None
     drawn = block.lines[0].partition(" ")[0] not in KNOWN_TOOLS - {"."}
     return block.step("none", "a tree of files", language="") if drawn else None

@@ -10,12 +10,13 @@ from pytest_questwalk.verdict.rules import (
     expected,
     faults,
     lacks,
+    misread,
     missing,
     readers_part,
     slips,
 )
 
-DOUBTS = (doubts_of_code, doubts_of_commands, doubts_of_output)
+DOUBTS = (doubts_of_code, doubts_of_commands, doubts_of_output, misread)
 RULES: dict[str, Rule] = {
     rule.id: rule
     for module in (code, *DOUBTS, earlier, expected, faults, lacks, missing, readers_part, slips)

@@ -9,6 +9,9 @@ from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 MAX_SKETCH_DISTANCE = 5
+LACK_OF_A_LIBRARY = re.compile(
+    r"[\w.]+\.\w*(?:NotFound|NotExist|NoSuch|Unavailable|Connection|Auth|Credential|Permission|ReturnCode|Timeout)"
+)
 
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
@@ -35,8 +38,6 @@ def meant_to_crash(facts: Facts) -> Hypothesis | None:
 @rule(python("def total(prices):", "    ...  # your code here"), python("print(total([1]) + 1)"), on="either")
 def builds_on_a_sketch(facts: Facts) -> Hypothesis | None:
     """The example, or one whose names it uses, leaves code out."""
-    if facts.elides_in_a_command:
-        return Hypothesis(Claim.DOUBT, "it shows a command's form")
     if not (language := facts.language) or facts.missing or facts.blames_a_library:
         return None
     made_it = (event.text for event in facts.ancestors[:MAX_SKETCH_DISTANCE] if not event.calls)
@@ -107,3 +108,10 @@ def reads_an_absent_file(facts: Facts) -> Hypothesis | None:
     named = re.findall(r"""['"]([\w./-]+\.[a-z]\w{0,4})['"]""", code)
     absent = next((name for name in named if facts.absolute(name) not in facts.files), None)
     return Hypothesis(Claim.DOUBT, f"it reads the reader's {absent}", needs=absent) if absent else None
+
+
+@rule(python("import mailbox", "mailbox.MH('letters', create=False)"))
+def raised_over_a_lack(facts: Facts) -> Hypothesis | None:
+    """A library raises an exception of its own, whose name says that something is absent, refused or out of reach."""
+    is_a_lack = facts.language and not facts.missing and LACK_OF_A_LIBRARY.match(facts.complaint)
+    return Hypothesis(Claim.DOUBT, "the reader's machine has what it looks for") if is_a_lack else None

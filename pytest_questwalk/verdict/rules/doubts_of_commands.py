@@ -5,7 +5,7 @@ import re
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
-from pytest_questwalk.page.names import basename, whole_word
+from pytest_questwalk.page.names import basename, is_file_name, whole_word
 from pytest_questwalk.page.phrases import sentences
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
@@ -69,18 +69,6 @@ def sample_condition(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "it only shows how to write the condition") if is_about_nothing else None
 
 
-@rule("In zsh:", block("console", "$ echo *(/)"), basis="guessed", on="either")
-def for_a_mac(facts: Facts) -> Hypothesis | None:
-    """On a page with signs of a Mac, a command uses a short option, a glob or an escape that Linux takes otherwise."""
-    return Hypothesis(Claim.DOUBT, "it is written for zsh or BSD's tools") if facts.may_be_for_a_mac else None
-
-
-@rule("With extglob on:", bash("ls @(a|b)"), basis="guessed", on="either")
-def assumes_extglob(facts: Facts) -> Hypothesis | None:
-    """An extended glob goes wrong on a page that speaks of extglob, which most desktops turn on."""
-    return Hypothesis(Claim.DOUBT, "the reader's shell has extglob on") if facts.may_assume_extglob else None
-
-
 @rule(OWN_FILE, "Your `prices.csv` has a line for each fruit.", bash("sort prices.csv"), basis="guessed")
 def file_described(facts: Facts) -> Hypothesis | None:
     """No step makes a file, but the text before tells what it holds, or that it was saved."""
@@ -89,12 +77,6 @@ def file_described(facts: Facts) -> Hypothesis | None:
     about = [each for each in sentences(above) if name and whole_word(name).search(each)]
     is_described = any(map(wording.DESCRIBES_A_FILE.found_in, about)) and not facts.history.binder(Thing("file", name))
     return Hypothesis(Claim.DOUBT, "the reader has the file, or makes it from the text") if is_described else None
-
-
-@rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"))
-def pasted_text(facts: Facts) -> Hypothesis | None:
-    """Bash cannot parse a line that has no prompt and starts with no program, or whose block has no label."""
-    return Hypothesis(Claim.DOUBT, "the line is output or prose") if facts.may_be_pasted_text else None
 
 
 @rule(bash("is_red() { [[ $1 == red ]]; }", "is_red blue"))
@@ -125,3 +107,15 @@ def listing_as_program(facts: Facts) -> Hypothesis | None:
                 Claim.DOUBT, f"the real {name} differs from what stands in for it since line {event.line}"
             )
     return None
+
+
+@rule(OWN_FILE, bash("node -e 'require(\"fs\").existsSync(process.argv[1]).isFile()' views/base.html"))
+def operand_absent(facts: Facts) -> Hypothesis | None:
+    """A script or an uncommon program fails in its own way, and one of the files that it is given is not there."""
+    is_common = EVERYDAY_PROGRAMS.issuperset(facts.programs) and not facts.runs_own_code
+    if is_common or facts.missing or facts.sign("bad-option", "bad-command", "syntax"):
+        return None
+    named = (word for call in facts.calls for word in call[1:] if "." in word and is_file_name(word.replace(" ", "_")))
+    unmade = (word for word in named if Thing("file", basename(word)) not in facts.effects.gives - facts.needs)
+    absent = next((word for word in unmade if facts.absolute(word) not in facts.files), None)
+    return Hypothesis(Claim.DOUBT, f"it works on the reader's {absent}", needs=absent) if absent else None

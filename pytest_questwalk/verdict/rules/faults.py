@@ -23,7 +23,7 @@ def shell_refuses(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.INVALID, f"a {what} is never closed, so the learner is left at a `>` prompt")
     if ending == "died":
         return Hypothesis(Claim.INVALID, "the command kills the learner's shell")
-    claim = Claim.FAULT if facts.step.exercise or facts.is_template or facts.may_be_no_bash else Claim.INVALID
+    claim = Claim.FAULT if facts.step.exercise or facts.is_template else Claim.INVALID
     return Hypothesis(claim, facts.complaint) if ending == "syntax" and not facts.uses_history else None
 
 
@@ -51,7 +51,6 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     may_be_meant_otherwise = facts.step.exercise or facts.is_template or facts.scripts or has_variables
-    may_be_meant_otherwise = may_be_meant_otherwise or facts.may_be_no_bash
     is_plain = sign.kind == "syntax" or (sign.subject and sign.kind != "no-script")
     claim = (
         Claim.INVALID if is_plain and known.issuperset(facts.programs) and not may_be_meant_otherwise else Claim.FAULT

@@ -151,7 +151,8 @@ def mistyped_name(facts: Facts) -> Hypothesis | None:
     right = next((each for each in sorted(bound) if each.replace("_", "").lower() == plain != each.lower()), None)
     right = right or near_miss(name, (each for each in bound if each[0].isupper() == name[0].isupper()))
     if not right and len(name) > 3 and (name.islower() or len(whole_word(name).findall(facts.command.text)) == 1):
-        right = next((each for each in new if each.startswith(name) and "_" not in each), None)
+        longer = (each for each in new if each.startswith(name) and "_" not in each)
+        right = next((each for each in longer if not re.search(rf"{each} = .*\b{name}\b", facts.command.text)), None)
     return _correction(facts, name, right, claim=Claim.DOUBT)
 
 

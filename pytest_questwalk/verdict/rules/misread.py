@@ -1,0 +1,68 @@
+"""Readings in which a text is not meant for bash as it stands. Each turns even invalid text into a doubt."""
+
+import re
+
+from pytest_questwalk import languages
+from pytest_questwalk.languages.programs import is_real_program
+from pytest_questwalk.verdict import wording
+from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.rule import bash, block, rule
+
+CALL_WITH_BRACKETS = [each for each in languages.ALL if each.name in ("python", "javascript")]
+
+
+@rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"))
+def pasted_text(facts: Facts) -> Hypothesis | None:
+    """Bash cannot parse a line that has no prompt and starts with no program, or a lone word has no label."""
+    if facts.step.rule == "unlabelled-commands" and facts.command.text.isidentifier():
+        return Hypothesis(Claim.MISREAD, "the word is output or prose")
+    if facts.step.rule not in ("shell", "unlabelled-commands") or "unexpected token" not in facts.said:
+        return None
+    first = facts.command.text.split()[0]
+    is_shell = re.fullmatch(r"[\w-]+(?:=.*|\(\)\{?)|\(.*|\{|[./~$].*", first) or is_real_program(first)
+    is_text = facts.step.rule != "shell" or not (is_shell or facts.has_program(first))
+    return Hypothesis(Claim.MISREAD, "the line is output or prose") if is_text else None
+
+
+@rule(bash("let map = new Map();"))
+def other_language(facts: Facts) -> Hypothesis | None:
+    """Bash cannot parse a call that is valid Python or JavaScript."""
+    has_a_call = "unexpected token" in facts.said and re.search(r"\w\(", facts.bare)
+    code = facts.step.text if facts.step.rule == "shell" else facts.command.text
+    is_other = has_a_call and any(each.can_try(code) for each in CALL_WITH_BRACKETS)
+    return Hypothesis(Claim.MISREAD, "it is in another language") if is_other else None
+
+
+@rule("In zsh:", block("console", "$ echo *(/)"), basis="guessed", on="either")
+def for_a_mac(facts: Facts) -> Hypothesis | None:
+    """On a page with signs of a Mac, a command uses a short option, a glob or an escape that Linux takes otherwise."""
+    option = facts.sign("bad-option")
+    is_bsd = option and len(option.subject.lstrip("-")) == 1 and "git" not in facts.programs
+    is_zsh = facts.outcome.ending == "syntax" and re.search(r"\*[\w.]*\(|\$\{\(", facts.bare)
+    prints_otherwise = facts.mismatch and re.search(r"echo .*\\", facts.command.text)
+    is_for_a_mac = (is_bsd or is_zsh or prints_otherwise) and wording.OF_A_MAC.anywhere_in(facts.page.plan.source)
+    return Hypothesis(Claim.MISREAD, "it is written for zsh or BSD's tools") if is_for_a_mac else None
+
+
+@rule("With extglob on:", bash("ls @(a|b)"), basis="guessed", on="either")
+def assumes_extglob(facts: Facts) -> Hypothesis | None:
+    """An extended glob goes wrong on a page that speaks of extglob, which most desktops turn on."""
+    went_wrong = facts.outcome.ending == "syntax" or (facts.command.shell and facts.mismatch)
+    assumes = went_wrong and re.search(r"[?*+@!]\(", facts.command.text) and "extglob" in facts.page.plan.source
+    return Hypothesis(Claim.MISREAD, "the reader's shell has extglob on") if assumes else None
+
+
+@rule(bash("echo a | awk '{ ... }'"))
+def elided_command(facts: Facts) -> Hypothesis | None:
+    """A command that does not parse has an ellipsis in it."""
+    elides = facts.command.shell and facts.sign("syntax") and " ... " in facts.command.text
+    return Hypothesis(Claim.MISREAD, "it shows a command's form") if elides else None
+
+
+@rule("## Common mistakes", bash("[ grep -q fig stock.txt ]"), basis="guessed")
+def wrong_on_purpose(facts: Facts) -> Hypothesis | None:
+    """The block stands under a heading that collects mistakes, or bash refuses one that is said not to work."""
+    is_announced = facts.step.may_fail and facts.outcome.ending == "syntax"
+    is_meant = is_announced or (facts.step.amid_mistakes and not facts.blames_a_library)
+    return Hypothesis(Claim.MISREAD, "it shows a mistake") if is_meant else None
