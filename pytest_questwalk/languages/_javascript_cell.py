@@ -44,7 +44,7 @@ def rewritten(root: Node, cell: Cell, *, typed: bool) -> str:
             edits.append(replace(statement, _import(statement, values, "var" if repeated else "let")))
         else:
             edits += _statement(statement, shown=row in shown, raises=row in raising, repeated=repeated)
-    accessors = ",".join(f"{name}:[()=>{name},__qw=>{name}=__qw]" for name in counts)
+    accessors = ",".join(f"{name}:[()=>{name},__qw=>{name}=__qw]" for name in counts if name != "console")
     return f"__qw.bind({{{accessors}}});{edited(cell.code, edits)}"
 
 

@@ -35,6 +35,7 @@ CHAINED_CALL = pattern(r" ++\.\w++\(")
 ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|await|async) )[a-z]++ [a-z]++ [a-z]")
 LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$|<?(?i:ctrl)[+-]\w>?$|\^[CD]$")
 VALUE = pattern(r"""(?:"[^"]*+"|'[^']*+'|\[[^()]*\]|\{[^()]*\}|-?[\d.]++|True|False|None)\s*+(?:#.*)?""")
+PROSE = pattern(r"(?!from |import |del |assert )(?:[\w',]++ ){3,}+[\w.!]++")
 NO_CODE = pattern(r"= \?$|<(?i:tab)[ \w]*+>$|^={5}")
 ASKS_THE_READER = pattern(r"\?++|\.\.\. [^\n]* \.\.\.")
 UNFOLDED = pattern(r"\[\[Prototype\]\]|__proto__:")
@@ -59,7 +60,8 @@ def shape_of(lines: list[str], language: str) -> Shape | None:
 def with_answers_as_comments(lines: list[str]) -> list[str] | None:
     """Some authors put `>>>` before the answers and not before the code. Nobody types only values at a prompt."""
     marked = [line.removeprefix(">>> ") for line in lines if line.startswith(">>> ")]
-    if not marked or lines[0].startswith(">>>") or not all(map(VALUE.fullmatch, marked)):
+    is_last_and_prose = len(marked) == 1 and lines[-1].startswith(">>> ") and PROSE.fullmatch(marked[0])
+    if not marked or lines[0].startswith(">>>") or not (is_last_and_prose or all(map(VALUE.fullmatch, marked))):
         return None
     return [line.replace(">>>", "# =>", 1) if line.startswith(">>> ") else line for line in lines]
 

@@ -13,6 +13,7 @@ from pytest_questwalk.verdict.context import Context
 from pytest_questwalk.verdict.signs import Sign
 
 NOT_FOUND_STATUS, SIGPIPE_STATUS = 127, 141
+MIN_QUOTED = 15
 HIDDEN = ("no-program", "no-file", "syntax")
 SHOWS_FILES = frozenset({"cat", "head", "tail", "grep", "less"})
 MISSING: dict[SignKind, Thing] = {
@@ -83,8 +84,14 @@ class Attempt(Context):
 
     @cached_property
     def shows_its_error(self) -> bool:
-        """The output that the page shows for the command holds this very error."""
+        """The output that the page shows for the command, or a comment in its block, holds this very error."""
         shown = self.shown
+        if (
+            self.command.shell
+            and len(said := self.complaint.removeprefix("bash: ")) > MIN_QUOTED
+            and any(said in line.partition("# ")[2] for line in self.step.text.split("\n"))
+        ):
+            return True
         if not shown or (self.missing and basename(self.missing.name) not in shown):
             return False
         kinds = {sign.kind for sign in self.signs} - {"crash", "http-error"}

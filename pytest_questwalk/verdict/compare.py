@@ -29,6 +29,7 @@ FRAMES = re.compile(
 OUT_OF_TURN = re.compile(r"\b(?:set(?:Timeout|Interval|Immediate)|then|await|async|Promise|nextTick|yield|Thread)\b")
 NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
 STRING = re.compile(r"'[^'\n\t]*'")
+RAISED = re.compile(r"(?:Uncaught )?(?:\w+\.)*(\w+(?:Error|Exception)\b|(?<=\.)[A-Z]\w+(?=:))")
 DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 LISTED_NAME = re.compile(r"\.?\w[\w.+-]*")
 LONG_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
@@ -100,7 +101,7 @@ def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True
 
 def shows(promised: str, complaint: str) -> bool:
     """Whether the page shows this complaint, in these or much the same words, or as the same exception."""
-    if (raised := re.match(r"(?:Uncaught )?(?:\w+\.)*(\w+(?:Error|Exception))\b", complaint)) and raised[1] in promised:
+    if (raised := RAISED.match(complaint)) and raised[1] in promised:
         return True
     style = Style(chatty=True, any_number=True)
     said, shown = plain(complaint, style), (plain(line, style) for line in promised.split("\n")[:MAX_LINES])
@@ -245,14 +246,16 @@ def _find(line: str, real_lines: list[tuple[str, str]], start: int, style: Style
             is_labelled = style.value and real.endswith(f" {whole}") and re.search(label, real[: -len(whole)])
             if _fits(pieces, real) or is_ours or has_remark or is_labelled:
                 return index + 1
-            if index - start < MAX_EXTRA_LINES and _is_same_value(variant, printed, style):
+            if index - start < MAX_EXTRA_LINES and _says_the_same(variant, printed, style):
                 return index + 1
     return None
 
 
-def _is_same_value(shown: str, printed: str, style: Style) -> bool:
+def _says_the_same(shown: str, printed: str, style: Style) -> bool:
     """In a comment, an author may also leave out the brackets, or put commas between what is printed side by side."""
-    if values.is_same(shown, printed, loosely=style.value):
+    if values.is_same(shown, printed, loosely=style.value) or _fits(shown.strip().split("..."), printed.strip()):
+        return True
+    if style.value and (raised := RAISED.match(printed)) and raised[1] in shown:
         return True
     if not style.value or "," not in shown:
         return False

@@ -78,6 +78,12 @@ class Surroundings(Attempt):
         only_code = [f"--include=*.{suffix}" for suffix in ("py", "js", "cjs", "mjs", "rb")]
         return name.isidentifier() and not self.machine.exec(["grep", "-rqE", *only_code, definition, PROJECT])[0]
 
+    def project_tries_to_import(self, name: str) -> bool:
+        """Whether the installed project imports this name where it lets the import fail."""
+        guarded = rf"(try|suppress\(\w+\)):\n(.*import.*\n){{0,4}}.*import.*\b{name}\b"
+        search = ["grep", "-rqzP", "--include=*.py", guarded, PROJECT]
+        return name.isidentifier() and not self.machine.exec(search)[0]
+
     def has_program(self, name: str) -> bool:
         return not self.machine.exec(["bash", "-c", 'command -v "$0"', name])[0]
 

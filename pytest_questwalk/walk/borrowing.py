@@ -38,6 +38,8 @@ def import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     for need in sorted(need for need in facts.needs if need.kind == "name" and need.name not in walk.unbindable):
         givers = walk.history.sound_binders(need)
         ways = [language.imports(event.text).get(need.name, "") for event in givers]
+        is_a_namesake = f"'{need.name}.{need.name}' has no attribute '{need.name}'" in facts.complaint
+        ways += [f"import {need.name}"] * is_a_namesake
         if ways and ways[0] and ways[-1] not in ("", ways[0]) and givers[0].heading != facts.step.heading:
             walk.unbindable.add(need.name)
             terminal.enter(walk, facts.step, PlannedCommand(text=ways[-1], line=1), [])

@@ -1,24 +1,26 @@
 """Tries something other than what the page says, to see what is to blame."""
 
+import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from msgspec import structs
 
 from pytest_questwalk.errors import QuestwalkError
 from pytest_questwalk.evidence.records import Command
 from pytest_questwalk.languages.base import Language
-from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 from pytest_questwalk.sandbox.outcome import Outcome
 from pytest_questwalk.sandbox.protocol import SandboxError
+from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.sandbox.snapshot import Snapshot
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.walk import placeholders, promises, terminal
 from pytest_questwalk.walk.state import PageWalk
 
 SECONDS = 10
+A_DAY_BEHIND = "AWAY+24"
 
 
 def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead: tuple[str, str]) -> bool:
@@ -32,9 +34,13 @@ def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead
     if walk.seconds_for_experiments <= 0:
         return False
     record = walk.own_record(command.text, command.line, f"tried {right} in place of {wrong}, and undid it")
-    corrected = {path: word.sub(lambda _: right, text) for path, text in scripts.items()}
-    if not (outcome := _tried(walk, facts, command, corrected)):
-        return False
+    with _undone(walk) as can_undo:
+        if not can_undo:
+            return False
+        for path, text in scripts.items():
+            with contextlib.suppress(RefusedError):
+                walk.machine.write(path, word.sub(lambda _: right, text).encode())
+        outcome = _briefly(walk, facts, command)
     step = facts.step
     after = walk.facts(step, command, outcome, facts.folder)
     promise = command.promise or (step.promise if len(step.commands) == 1 else None)
@@ -75,33 +81,56 @@ def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> 
     return None
 
 
-def prints_by_chance(walk: PageWalk, facts: Facts) -> bool:
-    """Whether a command that is no plain tool prints something else on each of two tries from one snapshot."""
-    if not facts.command.shell or PLAIN_TOOLS.issuperset(facts.programs) or walk.seconds_for_experiments <= 0:
+def prints_otherwise_elsewhere(walk: PageWalk, facts: Facts) -> bool:
+    """Whether the output changes by chance, or on another day. Code may also meet one more file."""
+    if walk.seconds_for_experiments <= 0:
         return False
-    outcomes = [_tried(walk, facts, facts.command, {}) for _ in range(2)]
-    if not (first := outcomes[0]) or not (second := outcomes[1]):
+    outcomes = []
+    for is_elsewhere in (False, True):
+        with _undone(walk) as can_undo:
+            if can_undo and is_elsewhere:
+                walk.machine.run(f"export TZ={A_DAY_BEHIND}", local=True)
+            if can_undo and is_elsewhere and facts.language and not facts.builds_its_world:
+                walk.machine.run("touch one-more.txt", local=True)
+            outcomes.append(_again(walk, facts) if can_undo else None)
+    if not (first := outcomes[0]) or not (second := outcomes[1]) or not terminal.worked(first):
         return False
     return not _holds(walk, facts, Promise(promises.printed([(facts.command, first)]), facts.command.line), second)
 
 
-def _tried(walk: PageWalk, facts: Facts, command: PlannedCommand, files: Mapping[str, str]) -> Outcome | None:
-    """Runs it with these files, and puts all back. None if there is too much to set aside."""
+def _again(walk: PageWalk, facts: Facts) -> Outcome | None:
+    if facts.language:
+        made_it = [
+            event.text
+            for event in sorted(facts.ancestors, key=lambda event: event.index)
+            if event.text and not event.calls and event.is_sound
+        ]
+        return None if facts.step.opener else _in_a_fresh_interpreter(walk, facts, facts.language, made_it)
+    return _briefly(walk, facts, facts.command)
+
+
+def _briefly(walk: PageWalk, facts: Facts, command: PlannedCommand) -> Outcome:
     step = structs.replace(facts.step, seconds=min(facts.step.seconds or SECONDS, SECONDS))
+    outcome = terminal.enter(walk, step, command, list(step.answers))
+    walk.seconds_for_experiments -= outcome.seconds
+    return outcome
+
+
+@contextlib.contextmanager
+def _undone(walk: PageWalk) -> Iterator[bool]:
+    """Puts all back afterwards. Gives False if there is too much to set aside."""
     began = walk.elapsed()
     try:
-        with Snapshot(walk.machine) as snapshot:
-            for path, text in files.items():
-                walk.machine.write(path, text.encode())
-            outcome = terminal.enter(walk, step, command, list(step.answers))
-            snapshot.restore()
+        snapshot = Snapshot(walk.machine)
     except SandboxError:
         raise
     except QuestwalkError:
-        return None
-    finally:
-        walk.seconds_for_experiments -= walk.elapsed() - began
-    return outcome
+        yield False
+        return
+    walk.seconds_for_experiments -= walk.elapsed() - began
+    with snapshot:
+        yield True
+        snapshot.restore()
 
 
 def _holds(walk: PageWalk, facts: Facts, promise: Promise, outcome: Outcome) -> bool:

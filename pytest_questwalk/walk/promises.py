@@ -26,6 +26,8 @@ def difference(
         outcome.ending != "exited" for _, outcome in ran
     ):
         return None
+    if not real and not promise.mode and promise.text.strip() == "None" and step.is_session:
+        return None  # the prompt does not show this value
     if not promise.mode and not ran[0][0].shell and "argv" in ran[0][0].text:
         return None  # what it prints depends on arguments, and it was given none
     programs = [program for command, _ in ran if command.shell for program in command.shell.programs]

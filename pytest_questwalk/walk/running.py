@@ -178,7 +178,9 @@ class StepRun:
     def _check_promise(self, promise: Promise, ran: promises.Ran) -> Ruling | None:
         """The ruling, if the promise is not kept."""
         walk, planned = self._walk, self._planned
-        if any(each.ruling.rule == "error-shown" and each.ruling.needs for each in self._findings[-len(ran) :]):
+        rulings = [each.ruling for each in self._findings[-len(ran) :]]
+        is_announced = promise.text.startswith(("fatal:", "error:")) and rulings[-1].rule == "failure-stated"
+        if is_announced or any(each.rule == "error-shown" and each.needs for each in rulings):
             return None  # the wording of errors changes from version to version
         if not (difference := promises.difference(walk, planned, promise, ran)):
             return None
@@ -192,7 +194,9 @@ class StepRun:
         if (ruling.status == "failed" or ruling.cause == "unsure") and experiments.try_afresh(walk, facts, promise):
             self.commands.append(walk.own_record("# start afresh", command.line, AFRESH))
             return None
-        facts.varies |= ruling.status == "failed" and len(ran) == 1 and experiments.prints_by_chance(walk, facts)
+        facts.varies |= (
+            ruling.status == "failed" and len(ran) == 1 and experiments.prints_otherwise_elsewhere(walk, facts)
+        )
         ruling = judge(facts, lambda _: False) if facts.varies else ruling
         line = difference.line if promise.in_comment else command.line
         found = Finding(line, ruling, diff=compare.diff(promise.text, real))

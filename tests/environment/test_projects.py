@@ -201,3 +201,14 @@ def test_code_that_does_not_run_is_held_against_the_project(project, indexes):
         [s["reason"] for s in quests[f"docs/{n}.md"]["steps"] if s["status"] == "failed"] for n in range(len(UNRUN))
     ]
     assert dict(zip(UNRUN, map("".join, found), strict=True)) == {name: fault for name, (_, fault) in UNRUN.items()}
+
+
+def test_a_name_that_needs_an_optional_package_is_blocked(project, indexes):
+    greeter.write_python(project)
+    project.write("greeter.py", "try:\n    from absent_extra import Wave\nexcept ImportError:\n    pass\n")
+    project.write("a.md", "```python\nfrom greeter import Wave\n```\n\n```python\nfrom greeter import Bow\n```\n")
+    steps = project.walk("a.md", "--walk-install=.", env=indexes.variables).quests["a.md"]["steps"]
+    assert [(step["status"], step["decided_by"]) for step in steps] == [
+        ("blocked", "optional-member"),
+        ("failed", "no-such-member"),
+    ]

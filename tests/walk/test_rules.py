@@ -8,8 +8,8 @@ from pytest_questwalk.verdict.common_signs import COMMON_SIGNS
 from pytest_questwalk.verdict.rules import RULES
 from tests.support.project import Project
 
-# It needs a package index, and is tested with one. The readers' rules are tested with their languages.
-TESTED_ELSEWHERE = {"no-such-package"}
+# They need a package index or a project, and are tested with one. The readers' rules are tested with their languages.
+TESTED_ELSEWHERE = {"no-such-package", "optional-member"}
 WITH_PACKAGES = "no-build-for-this-machine"
 
 

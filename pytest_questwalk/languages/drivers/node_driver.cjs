@@ -6,6 +6,7 @@ const { pathToFileURL, fileURLToPath } = require("node:url");
 const { inspect } = require("node:util");
 const vm = require("node:vm");
 
+const ENDLESS_MS = 1000; // for an interval that nothing stops
 const PAGE = "<page>";
 const DRIVER_URL = pathToFileURL(__filename).href;
 const names = Object.create(null);
@@ -169,6 +170,9 @@ for (const name of ["setTimeout", "setInterval"]) {
     apply(start, _, parameters) {
       const timer = start(...parameters);
       timers.add(timer);
+      if (name === "setInterval" && !/clear(Interval|Timeout)|exit/.test(cell.code)) {
+        timers.add(setTimeout(() => clearInterval(timer), ENDLESS_MS).unref());
+      }
       return timer;
     },
   });

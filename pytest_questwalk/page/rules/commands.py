@@ -13,7 +13,7 @@ from pytest_questwalk.page.rules import failures, systems
 from pytest_questwalk.page.steps import HandWork, PlannedCommand, Promise
 
 BLANK = pattern(
-    r"(?<![<\w])<[A-Za-z@][\w .,:/|@{}-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
+    r"(?<![<\w])<[A-Za-z@][\w .,:/|@{}’-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
     r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…|[A-Za-z]++\([sS]\))(?!\S)"
 )
 BRACKETED = pattern(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
@@ -23,6 +23,8 @@ OPTIONAL_PART = pattern(
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
 OPENING = pattern(r"(?:for|while|until|if|case) .*[^\\]|[\w-]++ ?\(\) ?\{[ \t]*+(?:#.*)?")
 DATA = pattern(r"""[\[{](?:\s*+[\[{])?\s*+"[^"\n]*+"\s*+[:,\]]|\[\{?$|\[[^\s\[\]]++(?:, .*)?\]$|-?[\d.]++,?$""")
+COMPOUNDS = ("for ", "while ", "until ", "if ", "case ", "select ")
+METAVARIABLE = pattern(r"[A-Z][A-Z_-]{3,}+\d?")
 HISTORY_SHORTCUT = pattern(r"![!$\w-]|\^\w|sudo !!")
 KEY = pattern(r"<(?:tab|enter|return|esc|ctrl[+-]\w)>|\[tab\]", re.IGNORECASE)
 POWERSHELL_COMMAND = pattern(r"[A-Z][a-z]++-[A-Z]\w++")
@@ -69,9 +71,10 @@ def opening_line(command: PlannedCommand, shell: Statement) -> None:
 
 
 def usage(command: PlannedCommand, shell: Statement) -> None:
-    """A synopsis, with its optional parts in brackets or its body left out."""
+    """A synopsis, with its optional parts in brackets or its body left out or named in capitals."""
     has_parts = _has_idle_brackets(shell) and OPTIONAL_PART.search(shell.bare)
-    if has_parts or LEFT_OUT.search(shell.bare):
+    names_a_part = shell.bare.startswith(COMPOUNDS) and any(METAVARIABLE.fullmatch(name) for name in shell.programs)
+    if has_parts or names_a_part or LEFT_OUT.search(shell.bare) or "]..." in shell.bare:
         command.skip = "shows a command's form"
 
 

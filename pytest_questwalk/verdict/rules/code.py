@@ -86,6 +86,17 @@ def no_such_member(facts: Facts) -> Hypothesis | None:
     return sign and Hypothesis(Claim.FAULT, facts.complaint, needs=sign.subject)
 
 
+@rule(python("from shop import DjangoTill"))
+def optional_member(facts: Facts) -> Hypothesis | None:
+    """The installed project has this name only where an optional package is installed too."""
+    sign = facts.sign("no-member") if re.search(r"\bmodule\b|cannot import name", facts.complaint) else None
+    if not sign or not facts.project_tries_to_import(sign.subject):
+        return None
+    return Hypothesis(
+        Claim.UNSUPPLIED, f"needs a tool: the optional package behind {sign.subject}", "tool", sign.subject
+    )
+
+
 @rule(python("from json import something"), basis="guessed")
 def invented_member(facts: Facts) -> Hypothesis | None:
     """What a module is said to lack has a name such as `foo` or `my_function`, which stands for any of its names."""

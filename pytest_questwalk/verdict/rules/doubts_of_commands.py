@@ -10,6 +10,7 @@ from pytest_questwalk.page.phrases import sentences
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 DOWNLOAD_LINES = 20
@@ -65,7 +66,8 @@ def downloaded_by_hand(facts: Facts) -> Hypothesis | None:
 def sample_condition(facts: Facts) -> Hypothesis | None:
     """A condition is false, on a page that has made nothing which it could check."""
     is_a_test = facts.programs in (["["], ["[["]) and not facts.said.strip() and not facts.step.must_run
-    is_about_nothing = is_a_test and not facts.ancestors and not facts.builds_its_world
+    is_invented = is_a_test and any(INVENTED.fullmatch(word.replace(" ", "_")) for word in facts.calls[0])
+    is_about_nothing = is_a_test and not facts.ancestors and (is_invented or not facts.builds_its_world)
     return Hypothesis(Claim.DOUBT, "it only shows how to write the condition") if is_about_nothing else None
 
 

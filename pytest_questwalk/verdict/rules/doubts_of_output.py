@@ -1,11 +1,12 @@
 """Readings in which a page is right although the output differs. Each turns a fault into a doubt."""
 
+import datetime
 import re
 
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.misspelling import near_miss
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
-from pytest_questwalk.page.names import basename
+from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.phrases import sentences
 from pytest_questwalk.verdict import signs, wording
 from pytest_questwalk.verdict.facts import Facts
@@ -29,7 +30,12 @@ def complains_instead(facts: Facts) -> Hypothesis | None:
     lacks = [sign for sign in signs.read(facts.said) if sign.kind in LACKS and sign.kind not in shown]
     is_mistyped = any(near_miss(basename(sign.subject), map(basename, facts.files)) for sign in lacks if sign.subject)
     tested = re.match(r"(?:test|\[\[?) -[a-z] ([\w./-]+)", facts.bare)
-    is_lacking = (lacks and not is_mistyped) or (tested and Thing("file", tested[1]) not in facts.page.bound)
+    has_idle_glob = any(re.search(r"[*\[].*\.\w+$", word) and word in facts.said for word in facts.bare.split())
+    is_lacking = (
+        (has_idle_glob and not facts.builds_its_world)
+        or (lacks and not is_mistyped)
+        or (tested and Thing("file", tested[1]) not in facts.page.bound)
+    )
     return Hypothesis(Claim.DOUBT, "it works on something that the reader has") if is_lacking else None
 
 
@@ -103,8 +109,9 @@ def other_locale(facts: Facts) -> Hypothesis | None:
 
 @rule(python("import json", "json.level = 1"), "## Two", python("print(getattr(json, 'level', 0))  # 2"), on="mismatch")
 def output_varies(facts: Facts) -> Hypothesis | None:
-    """Run again, in a fresh interpreter or from a snapshot, it prints yet another output."""
-    return Hypothesis(Claim.DOUBT, "it depends on chance, or on what other examples set up") if facts.varies else None
+    """Run again, in a fresh interpreter, on another day or among other files, it prints yet another output."""
+    why = "it depends on chance, the moment, the machine, or what other examples set up"
+    return Hypothesis(Claim.DOUBT, why) if facts.varies else None
 
 
 @rule(block("pycon", ">>> import os", ">>> os.getuid()", "501"), on="mismatch")
@@ -113,7 +120,8 @@ def authors_machine(facts: Facts) -> Hypothesis | None:
     zones = re.findall(r"\b(?:Africa|America|Asia|Australia|Europe)/\w+", facts.shown)
     code = re.sub(r"(?:^|\s)(?:#|//).*", "", facts.code_behind)
     asks = any(re.search(each.asks_the_machine, code) for each in facts.languages if each.asks_the_machine)
-    is_windows = "\\" in facts.shown and re.sub(r"\\+", "/", facts.shown).strip() in facts.said
+    has_a_drive = re.search(r"\b[A-Za-z]:\\+\w", facts.shown) and ":\\" not in code
+    is_windows = has_a_drive or ("\\" in facts.shown and re.sub(r"\\+", "/", facts.shown).strip() in facts.said)
     is_theirs = asks or is_windows or any(zone not in code for zone in zones)
     return Hypothesis(Claim.DOUBT, "it shows the author's machine") if is_theirs else None
 
@@ -126,3 +134,22 @@ def other_data(facts: Facts) -> Hypothesis | None:
     if len(foreign) < MIN_FOREIGN_WORDS or 3 * len(foreign) < 2 * len(shown) or facts.is_directed:
         return None
     return Hypothesis(Claim.DOUBT, "it is a sample, from other data than the page's")
+
+
+@rule(block("pycon", ">>> from time import gmtime as moment", ">>> moment()[:1]", "(2015,)"), on="mismatch")
+def this_year(facts: Facts) -> Hypothesis | None:
+    """The real output has the present year, which the page has nowhere."""
+    year = str(datetime.date.today().year)
+    is_of_today = whole_word(year).search(facts.said.replace("-", " ")) and not facts.page.mentions[year]
+    return Hypothesis(Claim.DOUBT, "it shows the day on which it was written") if is_of_today else None
+
+
+@rule(block("pycon", ">>> print('fig')", "'fig'"), on="mismatch")
+def other_quoting(facts: Facts) -> Hypothesis | None:
+    """Each line that code prints is the one that the page shows, but for the quotes around it."""
+    shown, real = ([row.strip() for row in text.split("\n") if row.strip()] for text in (facts.shown, facts.said))
+    unquoted = [
+        [re.sub(r"""^(['"])(.*)\1$""", r"\2", row).replace("\\'", "'") for row in rows] for rows in (shown, real)
+    ]
+    is_same = facts.language and unquoted[0] == unquoted[1] and not facts.is_directed
+    return Hypothesis(Claim.DOUBT, "the author quotes text to set it off") if is_same else None

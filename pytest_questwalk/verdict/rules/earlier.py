@@ -46,7 +46,10 @@ def wrong_folder(facts: Facts) -> Hypothesis | None:
 
 @rule(bash("deploy-o-matic new site"), bash("cat settings.ini"))
 def may_have_made(facts: Facts) -> Hypothesis | None:
-    """An earlier step that did not happen makes things that it does not name, as an unpacking or a `source` does."""
+    """An earlier step that did not happen makes things that it does not name, as an unpacking or a `source` does.
+
+    So does an import in the same block, since a library may use the package by itself.
+    """
     kind = facts.missing.kind if facts.missing else "file" if facts.sign("no-repository", "no-script") else ""
     stem = basename(facts.lacks("file")).rpartition(".")[0]
     wildcards = {
@@ -57,6 +60,11 @@ def may_have_made(facts: Facts) -> Hypothesis | None:
     }.get(kind, [Thing("variable", "*")] if facts.unset_variables or kind == "variable" else [])
     events = (event for thing in wildcards for event in facts.history.givers(thing))
     event = next((each for each in events if each.is_absent and overlap(each.folder, facts.folder)), None)
+    if not event and facts.language and not facts.missing and not facts.blames_a_library:
+        own = (
+            each for each in facts.history.events if (each.page, each.line) == (facts.page.name, facts.step.lines[0])
+        )
+        event = next((each for each in own if each.lacked and facts.language.imports(each.text)), None)
     return _follows(facts, event) if event else None
 
 

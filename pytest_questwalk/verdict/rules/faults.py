@@ -32,7 +32,8 @@ def called_too_early(facts: Facts) -> Hypothesis | None:
     """A shell function is called before the page defines it."""
     name = re.escape(facts.lacks("program"))
     defines = rf"(?m)^[ \t]*(?:function +{name}\b|{name} *\(\) *\{{)"
-    later = (step.text for step in facts.page.plan.steps if step.action == "run" and step.lines >= facts.step.lines)
+    run = (command for step in facts.page.plan.steps if step.action == "run" for command in step.commands)
+    later = (command.text for command in run if command.line > facts.command.line and not command.skip)
     if name and facts.is_lesson and any(re.search(defines, text) for text in later):
         return Hypothesis(Claim.INVALID, facts.complaint, hint=f"{facts.lacks('program')} is not defined yet")
     return None

@@ -107,7 +107,7 @@ def script_finds_no_program(facts: Facts) -> Hypothesis | None:
 def asks_for_a_package(facts: Facts) -> Hypothesis | None:
     """A library says in its own words that an optional package has to be installed."""
     asks = re.search(r"(?i)(?:please|pip3?|npm|must|need to) (?:install|update)|(?:not|be) installed", facts.complaint)
-    asks = asks or re.search("unsupported locale", facts.complaint)
+    asks = asks or re.search(r"unsupported locale|requires (?:the )?\S+ (?:package|module|library)", facts.complaint)
     return lack("tool", f"needs a tool: {facts.complaint}") if asks and not facts.missing else None
 
 

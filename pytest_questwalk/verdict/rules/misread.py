@@ -56,7 +56,7 @@ def assumes_extglob(facts: Facts) -> Hypothesis | None:
 @rule(bash("echo a | awk '{ ... }'"))
 def elided_command(facts: Facts) -> Hypothesis | None:
     """A command that does not parse has an ellipsis in it."""
-    elides = facts.command.shell and facts.sign("syntax") and " ... " in facts.command.text
+    elides = facts.command.shell and facts.sign("syntax") and re.search(r"""[ '"]\.\.\.[ '"]""", facts.command.text)
     return Hypothesis(Claim.MISREAD, "it shows a command's form") if elides else None
 
 
@@ -66,3 +66,12 @@ def wrong_on_purpose(facts: Facts) -> Hypothesis | None:
     is_announced = facts.step.may_fail and facts.outcome.ending == "syntax"
     is_meant = is_announced or (facts.step.amid_mistakes and not facts.blames_a_library)
     return Hypothesis(Claim.MISREAD, "it shows a mistake") if is_meant else None
+
+
+@rule(bash("area=$(( $1 * $2 ))"))
+def takes_arguments(facts: Facts) -> Hypothesis | None:
+    """A line uses a script's arguments, which a terminal does not have."""
+    is_a_line = facts.command.shell and re.search(r"\$\{?[1-9]", re.sub(r"'[^']*'", "", facts.command.text))
+    is_without = is_a_line and "set --" not in facts.page.code and not facts.lacks("program")
+    is_without = is_without and not {"awk", "gawk", "perl", "sed"}.intersection(facts.programs)  # `$1` may be theirs
+    return Hypothesis(Claim.MISREAD, "it is a line from a script") if is_without else None
