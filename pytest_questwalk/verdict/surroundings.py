@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import ADDED, HOME, normalised
 from pytest_questwalk.verdict.attempt import Attempt
 
@@ -78,18 +79,18 @@ class Surroundings(Attempt):
         only_code = [f"--include=*.{suffix}" for suffix in ("py", "js", "cjs", "mjs", "rb")]
         return name.isidentifier() and not self.machine.exec(["grep", "-rqE", *only_code, definition, PROJECT])[0]
 
-    def project_tries_to_import(self, name: str) -> bool:
-        """Whether the installed project imports this name where it lets the import fail."""
-        guarded = rf"(try|suppress\(\w+\)):\n(.*import.*\n){{0,4}}.*import.*\b{name}\b"
-        search = ["grep", "-rqzP", "--include=*.py", guarded, PROJECT]
-        return name.isidentifier() and not self.machine.exec(search)[0]
-
     def has_program(self, name: str) -> bool:
         return not self.machine.exec(["bash", "-c", 'command -v "$0"', name])[0]
 
     def version_of(self, program: str) -> tuple[int, ...]:
         found = re.search(rb"(\d+)\.(\d+)", self.machine.exec([program, "--version"], seconds=10)[1][:200])
         return tuple(map(int, found.groups())) if found else ()
+
+
+def project_tries_to_import(machine: Machine, name: str) -> bool:
+    """Whether the installed project imports this name where it lets the import fail."""
+    guarded = rf"(try|suppress\(\w+\)):\n(.*import.*\n){{0,4}}.*import.*\b{name}\b"
+    return name.isidentifier() and not machine.exec(["grep", "-rqzP", "--include=*.py", guarded, PROJECT])[0]
 
 
 def short(path: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import time
 from collections.abc import Iterator
 
 from msgspec import structs
@@ -20,7 +21,6 @@ from pytest_questwalk.walk import placeholders, promises, terminal
 from pytest_questwalk.walk.state import PageWalk
 
 SECONDS = 10
-A_DAY_BEHIND = "AWAY+24"
 
 
 def try_correction(walk: PageWalk, facts: Facts, records: list[Command], instead: tuple[str, str]) -> bool:
@@ -59,7 +59,7 @@ def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> 
     It is tried in a fresh interpreter: alone, after the block before it, and after the rest of its section.
     """
     language = facts.language
-    if not language or facts.missing or facts.sign("no-member") or not (facts.signs or promise) or facts.step.opener:
+    if not language or facts.missing or facts.sign("no-member") or not (facts.signs or promise):
         return None
     code = [event for event in walk.history.events if event.text and not event.calls and not event.is_absent]
     if code and (code[-1].line, code[-1].text) == (facts.step.lines[0], facts.command.text):
@@ -89,13 +89,17 @@ def prints_otherwise_elsewhere(walk: PageWalk, facts: Facts) -> bool:
     for is_elsewhere in (False, True):
         with _undone(walk) as can_undo:
             if can_undo and is_elsewhere:
-                walk.machine.run(f"export TZ={A_DAY_BEHIND}", local=True)
+                walk.machine.run(f"export TZ={_zone_of_another_day()}", local=True)
             if can_undo and is_elsewhere and facts.language and not facts.builds_its_world:
                 walk.machine.run("touch one-more.txt", local=True)
             outcomes.append(_again(walk, facts) if can_undo else None)
-    if not (first := outcomes[0]) or not (second := outcomes[1]) or not terminal.worked(first):
+    if not (first := outcomes[0]) or not (second := outcomes[1]) or not all(map(terminal.worked, (first, second))):
         return False
     return not _holds(walk, facts, Promise(promises.printed([(facts.command, first)]), facts.command.line), second)
+
+
+def _zone_of_another_day() -> str:
+    return "Etc/GMT+12" if time.gmtime().tm_hour < 11 else "Etc/GMT-14"
 
 
 def _again(walk: PageWalk, facts: Facts) -> Outcome | None:
@@ -105,7 +109,7 @@ def _again(walk: PageWalk, facts: Facts) -> Outcome | None:
             for event in sorted(facts.ancestors, key=lambda event: event.index)
             if event.text and not event.calls and event.is_sound
         ]
-        return None if facts.step.opener else _in_a_fresh_interpreter(walk, facts, facts.language, made_it)
+        return _in_a_fresh_interpreter(walk, facts, facts.language, made_it)
     return _briefly(walk, facts, facts.command)
 
 
@@ -139,7 +143,9 @@ def _holds(walk: PageWalk, facts: Facts, promise: Promise, outcome: Outcome) -> 
 
 
 def _in_a_fresh_interpreter(walk: PageWalk, facts: Facts, language: Language, before: list[str]) -> Outcome | None:
-    """None if the code needs a name that no import gives."""
+    """None if the code needs a name that no import gives, or a prompt that was opened on something."""
+    if " " in facts.step.opener or language.name == "sql":
+        return None
     code = "\n".join([*before, facts.command.text])
     binders = {need.name: walk.history.binder(need) for need in language.effects(code).needs if need.kind == "name"}
     imports = {language.imports(event.text).get(name, "") for name, event in binders.items() if event}

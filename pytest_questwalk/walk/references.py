@@ -12,6 +12,7 @@ from pytest_questwalk.walk.reading import UNREAD, language_of
 from pytest_questwalk.walk.state import PageWalk
 lazy from pytest_questwalk.languages.misspelling import near_miss
 lazy from pytest_questwalk.verdict import names, wording
+lazy from pytest_questwalk.verdict.surroundings import project_tries_to_import
 
 RULE = "absent-member"
 SECONDS = 20
@@ -39,6 +40,8 @@ class References:
     def _is_worth_asking(self, step: PlannedStep, ruling: Ruling) -> bool:
         if ruling.status == "failed" or ruling.cause == "unsure" or RULE in self._walk.session.settings.ignore_rules:
             return False
+        if ruling.rule == "invented-member":
+            return False
         if step.rule in UNREAD or step.may_fail or step.must_fail or step.exercise:
             return False
         if ruling.status == "passed" and step.action == "run":
@@ -49,6 +52,8 @@ class References:
         """What the standard library lacks may be there on another system, so only a slip counts."""
         right = near_miss(absence.word, absence.others)
         if names.INVENTED_MEMBER.fullmatch(absence.word) or not (right or self._is_the_projects(reference)):
+            return None
+        if self._is_the_projects(reference) and project_tries_to_import(self._walk.machine, absence.word):
             return None
         what = "takes no argument" if absence.owner.endswith(")") else "has no"
         reason, hint = f"{absence.owner} {what} {absence.word}", f"did you mean {right}?" if right else ""

@@ -196,7 +196,7 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
         return True
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
-    if second == "=" and not after_output:
+    if second == "=":
         return first not in page.variables and not first.endswith("]") and not rest[0].startswith("(")
     if PROGRAM_NAME.fullmatch(first):
         is_listed = not second and "/" not in first and is_file_name(first) and not _is_script(first, page)

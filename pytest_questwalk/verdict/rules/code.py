@@ -8,6 +8,7 @@ from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED, INVENTED_MEMBER, READERS_OWN
 from pytest_questwalk.verdict.rule import bash, python, rule
+from pytest_questwalk.verdict.surroundings import project_tries_to_import
 
 REMOVED_FROM_PYTHON = words(
     "aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp lib2to3 mailcap nntplib pipes smtpd "
@@ -90,7 +91,7 @@ def no_such_member(facts: Facts) -> Hypothesis | None:
 def optional_member(facts: Facts) -> Hypothesis | None:
     """The installed project has this name only where an optional package is installed too."""
     sign = facts.sign("no-member") if re.search(r"\bmodule\b|cannot import name", facts.complaint) else None
-    if not sign or not facts.project_tries_to_import(sign.subject):
+    if not sign or not project_tries_to_import(facts.machine, sign.subject):
         return None
     return Hypothesis(
         Claim.UNSUPPLIED, f"needs a tool: the optional package behind {sign.subject}", "tool", sign.subject
