@@ -192,7 +192,8 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     first, second, *rest = [*shell.text.split(None, 5), "", ""]
     if first.endswith(":") and re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
         return True
-    if DATA.match(shell.text) or (after_output and first[0] in '"]}{'):
+    goes_on = after_output and not shell.assigned and (first[0] in '"]}{(' or second == "=")
+    if goes_on or DATA.match(shell.text):
         return True
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
