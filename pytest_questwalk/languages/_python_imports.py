@@ -48,10 +48,10 @@ def imports(tree: ast.Module) -> dict[str, str]:
     return found
 
 
-def import_of(name: str, packages: Collection[str]) -> str:
+def import_of(name: str, packages: Collection[str], *, standard: bool) -> str:
     modules = [module for each in packages if (module := each.replace("-", "_")).isidentifier()]
-    if name in WELL_KNOWN:
+    if standard and name in WELL_KNOWN:
         return f"from {WELL_KNOWN[name]} import {name}"
-    if name in modules or name in sys.stdlib_module_names - ALSO_COMMON_NAMES:
+    if name in modules or (standard and name in sys.stdlib_module_names - ALSO_COMMON_NAMES):
         return f"import {name}"
     return f"from {min(modules, key=len)} import {name}{GUESSED}" if modules else ""

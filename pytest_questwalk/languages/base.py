@@ -242,7 +242,7 @@ class Language:
         """For each name that the code imports, a statement that imports it."""
         return {}
 
-    def import_of(self, name: str, packages: Collection[str]) -> str:
+    def import_of(self, name: str, packages: Collection[str], *, standard: bool = True) -> str:
         """What a reader would type unasked to bind the name, from the standard library or the project's `packages`."""
         return ""
 

@@ -28,7 +28,10 @@ class JavaScript(LiveLanguage):
     tool = "node"
     driver = "node_driver.cjs"
     signs: ClassVar[tuple[SignPattern, ...]] = SIGNS
-    shape = r"""^(?:(?:const|let|var) .{1,200} = require\(|import .{1,200} from ["']|export default |console\.log\()"""
+    shape = (
+        r"""^(?:(?:const|let|var) .{1,200} = require\(|import .{1,200} from ["']|export default |console\.log\("""
+        r"|var \w+ = .{1,200}[;{]$|function \w+\(\w[\w, ]{0,80}\) ?\{$)"
+    )
     frame = (
         r"(?:^|[ (])(?:file://)?(<page>|/[^\s:()?]{1,300}\.[cm]?[jt]s)(?:\?\d{1,9})?"
         r":(\d{1,9})(?::\d{1,9}\)?(?: \{)?)?\r?$"
@@ -79,8 +82,8 @@ class JavaScript(LiveLanguage):
         loading = (each for each in top if IMPORT.fullmatch(" ".join(_tree.text(each).split())[:2000]))
         return {name: _tree.text(each) for each in loading for name in _javascript_effects.declared(each)}
 
-    def import_of(self, name: str, packages: Collection[str]) -> str:
-        if name in STANDARD_MODULES:
+    def import_of(self, name: str, packages: Collection[str], *, standard: bool = True) -> str:
+        if standard and name in STANDARD_MODULES:
             return f"const {name} = require('node:{name}')"
         for package in sorted(packages, key=len):
             if re.sub(r"\W", "", package) == name.lower():

@@ -46,7 +46,13 @@ def _differs_in_an_ending(name: str, other: str) -> bool:
 def is_restyled(name: str, other: str) -> bool:
     """`totalPrice` for `total_price`. A class, its instance and a constant often share their letters."""
     plain = [each.replace("_", "").lower() for each in (name, other)]
-    return name[0] == other[0] and plain[0] == plain[1] and not name.isupper() and not other.isupper()
+    return (
+        name[0] == other[0]
+        and "_" not in name[-1] + other[-1]
+        and plain[0] == plain[1]
+        and not name.isupper()
+        and not other.isupper()
+    )
 
 
 def is_reworded(name: str, other: str) -> bool:

@@ -108,8 +108,8 @@ class Python(LiveLanguage):
         tree = _python_syntax.tree_of(code)
         return _python_imports.imports(tree) if tree else {}
 
-    def import_of(self, name: str, packages: Collection[str]) -> str:
-        return _python_imports.import_of(name, packages)
+    def import_of(self, name: str, packages: Collection[str], *, standard: bool = True) -> str:
+        return _python_imports.import_of(name, packages, standard=standard)
 
     def is_program(self, code: str) -> bool:
         """A main guard alone is also how a page shows the last lines of a file."""

@@ -78,10 +78,12 @@ class Machine:
         *,
         transcript: str = "",
         local: bool = False,
+        endless: bool = False,
     ) -> Outcome:
         """Type a command at the terminal. `local` says that it cannot use the network, so need not be watched."""
         keyboard = Keyboard(answers, transcript)
-        run = functools.partial(self.shell.run, command, seconds or self.limits.command_seconds, keyboard)
+        seconds = seconds or self.limits.command_seconds
+        run = functools.partial(self.shell.run, command, seconds, keyboard, endless=endless)
         scripts = self._network.begin_command(command)
         if local:
             return self.jobs.around(command, run)

@@ -56,9 +56,9 @@ class Shell:
         """A thread then goes on reading that one until it closes."""
         return self.terminal is not self._first
 
-    def run(self, command: str, seconds: float, keyboard: Keyboard) -> Outcome:
+    def run(self, command: str, seconds: float, keyboard: Keyboard, *, endless: bool = False) -> Outcome:
         """After an ending of `serving`, the server holds the terminal until `move_aside` is called."""
-        outcome = self._run(command, seconds, keyboard)
+        outcome = self._run(command, seconds, keyboard, endless=endless)
         if outcome.ending == "exited" and "trap" in command and self.terminal.pid == self.terminal.session:
             self.tell("__qw_guard_exit")
         return outcome
@@ -113,9 +113,10 @@ class Shell:
     def close(self) -> None:
         os.close(self.terminal.descriptor)
 
-    def _run(self, command: str, seconds: float, keyboard: Keyboard) -> Outcome:
+    def _run(self, command: str, seconds: float, keyboard: Keyboard, *, endless: bool = False) -> Outcome:
         """Type the command line by line, so that bash itself says where it ends and nothing waits on its input."""
         watch = Watch(command, seconds, self._limits, self._traffic, self._sandbox.uncapped_disk_bytes)
+        watch.is_endless = endless
         run, outcome = Run(watch, keyboard, Capture()), Outcome("exited", 0)
         for line in _typeable_lines(command):
             outcome = self._enter(line, run) or outcome

@@ -25,6 +25,7 @@ KEYS_IN_TRANSIT_SECONDS = 2
 DISK_CHECK_SECONDS = 1
 LOOP_CPU_SECONDS = 0.15
 LOOP_REPEATS = 3
+SEEN_TO_PRINT_BYTES = 64 << 10
 DAY_SECONDS = 86400
 ALWAYS_LOOP = re.compile(
     r"\s*(?:while\s+(?:true|:|\[\[?\s+\w+\s+\]\]?)|until\s+false)[ \t]*[;\n].*\bdone\s*", re.DOTALL
@@ -48,6 +49,8 @@ class Watch:
         self._loop_inputs: object = None
         self._loop_states: Counter[bytes] = Counter()
         self.why = ""
+        self.is_endless = False
+        """It runs until Ctrl-C, so it need only be seen to print."""
 
     def pause(self) -> float:
         """How long to wait before the next look: most commands end without one, and long ones need few."""
@@ -96,6 +99,8 @@ class Watch:
         limits = self._limits
         if printed > limits.output_mib << 20:
             return self._because("flood", f"it printed more than the limit of {limits.output_mib} MiB")
+        if self.is_endless and printed > SEEN_TO_PRINT_BYTES:
+            return self._because("flood", "it goes on printing")
         if sum(each.memory for each in seen.processes) > limits.memory_mib << 20:
             return self._because("memory", f"it used more than the limit of {limits.memory_mib} MiB of memory")
         if now - self._disk_checked > DISK_CHECK_SECONDS:
@@ -122,7 +127,9 @@ class Watch:
                 return "pager"
             if len(front) == 1 and _is_new_shell(front[0]):
                 return "shell"
-        patience = RELAYED_STILL_SECONDS if seen.relayed else STILL_SECONDS  # a relay always watches the keyboard
+        # A relay always watches the keyboard, so that says little unless all that it runs is a shell at its prompt.
+        is_at_work = not all(map(_is_new_shell, seen.relayed))
+        patience = RELAYED_STILL_SECONDS if is_at_work else STILL_SECONDS
         if seen.reading or (seen.may_want_keys and still > patience and not self._traffic.connections):
             return self._because("input", "it waits for a person to type")
         return None

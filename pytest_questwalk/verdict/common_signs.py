@@ -75,6 +75,7 @@ COMMON_SIGNS = (
         "nothing to commit, working tree clean",
     ),
     Sign("exists", rf"{QUOTED}:? (?:already|File) exists", "mkdir: cannot create directory 'a': File exists", "a"),
+    Sign("exists", r": ([\w./~-]++): File exists", "mkdir: out: File exists", "out"),
     Sign("exists", r"\b(\w++) already exists", "error: remote origin already exists.", "origin"),
     Sign("conflict", r"^CONFLICT \(", "CONFLICT (content): Merge conflict in a.txt"),
     Sign("bad-command", r"^git: '(\S+)' is not a git command", "git: 'comit' is not a git command.", "comit"),

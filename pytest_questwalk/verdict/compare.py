@@ -27,7 +27,7 @@ FRAMES = re.compile(
     r"|^ +at \S.*|^\S+:\d+: \w*Warning: .*(?:\n  \S.*)?"
 )
 OUT_OF_TURN = re.compile(r"\b(?:set(?:Timeout|Interval|Immediate)|then|await|async|Promise|nextTick|yield|Thread)\b")
-NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]")
+NOISE = re.compile(r"(?i)warn|deprecat|^\s*(?:hint|note|sudo):|^\[\d+\]|^\++ ")
 STRING = re.compile(r"'[^'\n\t]*'")
 RAISED = re.compile(r"(?:Uncaught )?(?:\w+\.)*(\w+(?:Error|Exception)\b|(?<=\.)[A-Z]\w+(?=:))")
 DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
@@ -50,7 +50,8 @@ UNFORESEEABLE = re.compile(
     r"|^\w+ (?:-v$|version\b)|^(?:python3?|node|irb|sqlite3)$"
     r"|-m (?:pip|venv)|\bpip3? (?:list|freeze|show)|(?<!&)& *$|^time |\\r"
     r"|\b(?:utc)?now\(|\btoday\(|new Date\b|Date\.|\bdir\(|\bhelp\(\)|\bplatform\b|/(?:proc|etc)\b| /s?bin/\w"
-    r"|\$\{?(?:SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)|\b(?:tput|stty)\b"
+    r"|\$\{?(?:EDITOR|VISUAL|PAGER|SHELL|PATH|HOME|USER|BASH|TERM|LANG|LINES|COLUMNS|0)"
+    r"|\b(?:tput|stty)\b|^find [^|]*\| xargs"
     r"|^export(?: *\||$)|command -V|time\.(?:c|strf|local)time|^%\w",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -17,6 +17,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 NO_PART = re.compile(r"\[Object: null prototype\] |(?<=\w)\(\d++\)(?= [\[{])|^\(\d++\)(?= \[)|;$")
+HOLES = re.compile(r"<(\d{1,2}) empty items?>")
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 # They print with their name in some versions, and without it in others.
 WRAPPERS = re.compile(r"(?:np|numpy)\.\w+|(?:frozen)?set|Object|Array")
@@ -57,7 +58,7 @@ def parse(text: str) -> Value | None:
     """None if the text is no value. Values with commas between them are a tuple."""
     if len(text) > MAX_TEXT:
         return None
-    text = NO_PART.sub("", text.strip())
+    text = HOLES.sub(lambda holes: ", ".join(["undefined"] * int(holes[1])), NO_PART.sub("", text.strip()))
     tokens, end = [], 0
     while token := TOKEN.match(text, end):
         tokens.append(token)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pytest_questwalk import languages
 from pytest_questwalk.files import text_hash
 from pytest_questwalk.languages.base import Language, Thing
+from pytest_questwalk.page.names import CODE_SPAN
 from pytest_questwalk.page.steps import Plan, PlannedCommand
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.walk import events, terminal
@@ -48,6 +49,22 @@ def import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     return None
 
 
+def import_from_the_project(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    """The harness took a name for the standard library's, and the project defines one of its own."""
+    if not (language := facts.language) or facts.missing or not (project := sorted(walk.machine.backend.project)):
+        return None
+    for need in sorted(need for need in facts.needs if need.kind == "name" and need.name not in walk.unbindable):
+        binder = walk.history.binder(need)
+        is_guessed = binder and binder.result == "assumed" and binder.text == language.import_of(need.name, ())
+        if is_guessed and facts.project_defines(need.name):
+            walk.unbindable.add(need.name)
+            code = language.import_of(need.name, project, standard=False)
+            terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])
+            events.note_code(walk, language, code, "assumed")
+            return code, f"took {need.name} for the project's own"
+    return None
+
+
 def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     """Where the harness itself imported a package, the example may mean one of its modules."""
     found = re.search(r"module '([\w.]+)' has no attribute '(\w+)'", facts.complaint) if facts.language else None
@@ -84,6 +101,7 @@ def _code_on_the_site(walk: PageWalk, language: Language, name: str) -> Iterator
         for step in plan.steps:
             if name in step.text and step.rule != "bad-example" and languages.by_label(step.language) is language:
                 yield from (command.text for command in step.commands if name in command.text and not command.shell)
+        yield from (span for span in CODE_SPAN.findall(plan.prose) if name in span and name in language.imports(span))
 
 
 def _plans(walk: PageWalk) -> Iterator[Plan]:

@@ -26,9 +26,12 @@ def supply(walk: PageWalk, facts: Facts) -> str:
     is_the_pages = Thing("file", name) in walk.survey.bound or next(walk.history.givers(Thing("file", name)), None)
     if is_the_pages or name in MANIFESTS or walk.history.stranded or not target.startswith((HOME, "/tmp/")):
         return ""
-    if not (source := _nearest(walk, facts, name)) or name not in facts.source or facts.near_file:
-        return ""
     held = site.files_of(walk.path)
+    if not (source := _nearest(walk, facts, name)) or name not in facts.source or facts.near_file:
+        # With its folder too, it is the repository's, and the reader has a copy of that somewhere.
+        is_held = any(path.parts[-2:] == Path(target).parts[-2:] for path in held.get(name, ()))
+        walk.history.meets_readers_files |= is_held and not facts.near_file
+        return ""
     files = [path for paths in held.values() for path in paths if path.is_relative_to(source) and path.is_file()]
     if not 0 < len(files) <= MAX_FILES or sum(path.stat().st_size for path in files) > MAX_BYTES:
         return ""

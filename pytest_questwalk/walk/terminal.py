@@ -26,7 +26,7 @@ def enter(
     if shell:
         local = PLAIN_TOOLS.issuperset(shell.programs) and "/dev/tcp" not in shell.text
         shown = command.promise.text if command.promise else ""
-        outcome = machine.run(command.text, seconds, answers, transcript=shown, local=local)
+        outcome = machine.run(command.text, seconds, answers, transcript=shown, local=local, endless=command.endless)
     else:
         echo = step.echo or bool(step.promise and not step.promise.in_comment)
         is_session = step.language == "pycon"

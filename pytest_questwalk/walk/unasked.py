@@ -144,5 +144,6 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     example_programs.run_listing_as_program,
     borrowing.bind_name,
     borrowing.import_again,
+    borrowing.import_from_the_project,
     borrowing.import_submodule,
 )

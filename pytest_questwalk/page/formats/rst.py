@@ -153,7 +153,8 @@ class _Reader:
             self.document.boxes.append(directive.box())
         if holds_text and self._nesting < MAX_DEPTH:
             rows, first = directive.body, directive.first
-            if directive.name in sphinx.ADMONITIONS and not directive.options:  # the text may start on its own line
+            is_a_sentence = directive.argument.count(" ") > sphinx.MAX_TITLE_WORDS and directive.name not in sphinx.TABS
+            if (is_a_sentence or directive.name in sphinx.ADMONITIONS) and not directive.options:
                 rows, first = [directive.argument, *[""] * (first - directive.line - 1), *rows], directive.line
             self._nesting += 1
             self.take_rows(rows, first)

@@ -22,6 +22,8 @@ CODE_ROLES: dict[str, Role] = {
     "testsetup": "setup",
 }
 NAME_THEIR_LANGUAGE = frozenset({"code", "code-block", "sourcecode", "code-tab", "prompt", "code-cell"})
+MAX_TITLE_WORDS = 8
+"""A longer argument is the start of the directive's text."""
 ADMONITIONS = frozenset({"attention", "caution", "danger", "hint", "important", "note", "seealso", "tip", "warning"})
 TABS = frozenset({"tab", "tab-item", "group-tab", "code-tab"})
 NOT_TEXT = frozenset(

@@ -121,3 +121,11 @@ def operand_absent(facts: Facts) -> Hypothesis | None:
     unmade = (word for word in named if Thing("file", basename(word)) not in facts.effects.gives - facts.needs)
     absent = next((word for word in unmade if facts.absolute(word) not in facts.files), None)
     return Hypothesis(Claim.DOUBT, f"it works on the reader's {absent}", needs=absent) if absent else None
+
+
+@rule(OWN_FILE, block("console", "$ seq one", "seq: cannot count that far"))
+def other_error_shown(facts: Facts) -> Hypothesis | None:
+    """The page shows the program complaining, though of something else."""
+    speaker = re.match(r"[a-z][\w-]*: ", facts.complaint) if facts.command.shell and not facts.missing else None
+    is_shown = speaker and speaker[0] != "bash: " and f"\n{speaker[0]}" in f"\n{facts.shown}"
+    return Hypothesis(Claim.DOUBT, "it is meant to fail, and only the message differs") if is_shown else None

@@ -75,7 +75,8 @@ def may_have_made(facts: Facts) -> Hypothesis | None:
 )
 def spoilt_input(facts: Facts) -> Hypothesis | None:
     """The command works on a file, a name or a repository that an earlier step left otherwise than the page meant."""
-    if "$?" in facts.command.text and facts.history.events and not facts.history.events[-1].is_sound:
+    uses_the_last = "$?" in facts.command.text or Thing("name", "_") in facts.needs
+    if uses_the_last and facts.history.events and not facts.history.events[-1].is_sound:
         return _follows(facts, facts.history.events[-1])
     if _stands_alone(facts):
         return None

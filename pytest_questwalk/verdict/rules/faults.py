@@ -47,7 +47,8 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
         return None
     if facts.stand_in_option or facts.uses_history:
         return None  # a synopsis, or a shortcut
-    if "xargs" in facts.programs and "missing" in sign.line:
+    is_fed_nothing = facts.lacks("file") and facts.signs[0].kind == "no-file" and "|" in facts.bare
+    if ("xargs" in facts.programs and "missing" in sign.line) or (is_fed_nothing and "JSON" in sign.line):
         return None  # it was only given nothing to work on
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)

@@ -40,6 +40,7 @@ def for_a_mac(facts: Facts) -> Hypothesis | None:
     option = facts.sign("bad-option")
     is_bsd = option and len(option.subject.lstrip("-")) == 1 and "git" not in facts.programs
     is_zsh = facts.outcome.ending == "syntax" and re.search(r"\*[\w.]*\(|\$\{\(", facts.bare)
+    is_zsh = is_zsh or (facts.sign("syntax", "bad-option") and re.search(r"(?i)\bz-?sh", facts.paragraph_above))
     prints_otherwise = facts.mismatch and re.search(r"echo .*\\", facts.command.text)
     is_for_a_mac = (is_bsd or is_zsh or prints_otherwise) and wording.OF_A_MAC.anywhere_in(facts.page.plan.source)
     return Hypothesis(Claim.MISREAD, "it is written for zsh or BSD's tools") if is_for_a_mac else None

@@ -58,7 +58,8 @@ def mistyped_program(facts: Facts) -> Hypothesis | None:
 def not_on_the_path(facts: Facts) -> Hypothesis | None:
     """A script in the current folder is called without `./`."""
     name = facts.lacks("program")
-    is_here = name and facts.machine.read(name) is not None
+    was_to_move = (last := next(facts.history.givers(Thing("file", name)), None)) and last.is_absent
+    is_here = name and not was_to_move and facts.machine.read(name) is not None
     return _correction(facts, name, f"./{name}", claim=Claim.DOUBT) if is_here else None
 
 
