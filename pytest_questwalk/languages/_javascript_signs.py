@@ -30,6 +30,11 @@ SIGNS = (
     Sign(
         "stand-in", r"Error: Command failed(?: with exit code \d+)?: ", "Uncaught Error: Command failed: npm run build"
     ),
+    Sign(
+        "no-toolchain",
+        r"ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX",
+        "SyntaxError [ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX]: TypeScript enum is not supported in strip-only mode",
+    ),
     Sign("no-program", r"\bspawn(?:Sync)? (\S{1,200}) ENOENT", "Error: spawn unicorn ENOENT", "unicorn"),
     Sign(
         "no-member",

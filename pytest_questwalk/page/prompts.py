@@ -38,6 +38,8 @@ class Prompt(NamedTuple):
         rest, place = line[found.end() :], found["place"] or ""
         if "@" in place and ":" in place:
             return rest
+        if self.has_place and place.startswith("~") and not rest and _sign(found) == self.sign:
+            return ""
         has_moved = self.sign == "%" and PROGRAM.match(rest)  # zsh shows the folder
         if _sign(found) != self.sign or (place and not ((self.has_place or has_moved) and rest)):
             return None

@@ -7,8 +7,8 @@ from itertools import dropwhile, takewhile
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages import shell_effects
-from pytest_questwalk.languages.base import Effects, Language, Thing
-from pytest_questwalk.page.names import NAME, basename
+from pytest_questwalk.languages.base import Effects, Language, Thing, words
+from pytest_questwalk.page.names import CODE_SPAN, NAME, basename
 from pytest_questwalk.page.plan import builds_on_something
 from pytest_questwalk.page.steps import Plan, PlannedCommand, PlannedStep
 from pytest_questwalk.verdict.names import INVENTED
@@ -16,6 +16,8 @@ lazy from pytest_questwalk.verdict import wording
 
 FORGOTTEN_FILES = 3
 """A page may use this many files that it does not make, or as many as it makes, and still build its own world."""
+MIN_PROSE_WORDS = 30
+ENGLISH = words("the and to of you with this that it is your for")
 MAX_PARAGRAPH_LINES = 12
 NO_PROSE = re.compile(r"|\W+|\{.*\}|\[source.*")
 FILE_NAME = re.compile(r"[\w-]{1,80}\.[A-Za-z]\w{0,5}")
@@ -41,6 +43,12 @@ class Survey:
     @cached_property
     def code(self) -> str:
         return "\n".join(step.text for step in self.plan.steps)
+
+    @cached_property
+    def is_in_english(self) -> bool:
+        """A page with hardly any prose counts as English."""
+        prose = re.findall(r"[^\W\d_]+", CODE_SPAN.sub("", self.plan.prose).lower())
+        return len(prose) < MIN_PROSE_WORDS or 30 * sum(word in ENGLISH for word in prose) > len(prose)
 
     @cached_property
     def builds_on_something(self) -> bool:

@@ -15,7 +15,7 @@ GOES_WRONG = Phrase(
 MEANS_TO_WORK = Phrase(r"no|without|avoid\w*|prevents?|instead|fix(?:e[sd])?", r"if you (?:get|see)")
 SUPPOSES = Phrase(
     r"if (?:i|you|we) (?:\w+ )?(?:edit|change|modify|add|remove|set|had|have|were)",
-    r"suppose|assum(?:e|ing)|imagine|let's say",
+    r"suppose|assum(?:e|ing)|imagine|let's say|(?:if|when) (?:dis|en)abled",
     r"on (?:[\w-]+ ){1,2}(?:systems?|machines?|platforms?)|on (?:windows|macos|a mac)|for me",
 )
 DESCRIBES_A_FILE = Phrase(

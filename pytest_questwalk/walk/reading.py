@@ -24,7 +24,7 @@ SHOWN_ERROR = re.compile(r"(?i)(?:syntax|indentation|tab|name|reference) ?error"
 CALLS_IT_A_TYPO = re.compile(
     r"(?i)\btypos?\b|mis-?spel|(?:deliberate|intentional)(?:ly)? (?:\w+ )?(?:error|mistake|bug)"
 )
-SPEAKS_OF_PYTHON_2 = re.compile(r"(?i)py(?:thon)? ?2|print statement")
+SPEAKS_OF_PYTHON_2 = re.compile(r"(?i)py(?:thon)? ?(?:version )?2|print statement")
 SPEAKS_OF_AN_ERROR = re.compile(r"(?i)error|\bbugs?\b|wrong|mistake|\bfix|invalid|\bblanks?\b")
 
 

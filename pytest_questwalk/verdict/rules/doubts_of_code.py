@@ -58,7 +58,8 @@ def set_up_in_a_comment(facts: Facts) -> Hypothesis | None:
 def own_module_unfinished(facts: Facts) -> Hypothesis | None:
     """The page's own module, or a prototype, lacks a name that a listing defines, which the reader may have added."""
     sign = facts.sign("no-member")
-    if sign and f".prototype.{sign.subject} =" in facts.page.code:
+    is_declared = sign and re.search(rf"\binterface \w+ \{{[^}}]*\b{re.escape(sign.subject)}\(", facts.page.code)
+    if sign and (is_declared or f".prototype.{sign.subject} =" in facts.page.code):
         return Hypothesis(Claim.DOUBT, "it needs what another example adds to the prototype")
     name = sign.subject.rpartition(".")[2] if sign and f"({HOME}/" in sign.line else ""
     is_saved = any(re.search(rf"\b(?:def|class) {re.escape(name)}\b", text) for text in facts.history.sources.values())

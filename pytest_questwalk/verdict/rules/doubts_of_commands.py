@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_questwalk.errors import nearest
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
@@ -14,6 +15,7 @@ from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 DOWNLOAD_LINES = 20
+ALIKE = 0.55
 OWN_FILE = bash("touch notes.txt")
 
 
@@ -129,3 +131,22 @@ def other_error_shown(facts: Facts) -> Hypothesis | None:
     speaker = re.match(r"[a-z][\w-]*: ", facts.complaint) if facts.command.shell and not facts.missing else None
     is_shown = speaker and speaker[0] != "bash: " and f"\n{speaker[0]}" in f"\n{facts.shown}"
     return Hypothesis(Claim.DOUBT, "it is meant to fail, and only the message differs") if is_shown else None
+
+
+@rule(OWN_FILE, block("console", "$ wc -l prices.csv", "12 prices.csv"))
+def authors_file(facts: Facts) -> Hypothesis | None:
+    """No step makes a file, but the page shows what came of using it, so its author had one."""
+    name = basename(facts.lacks("file"))
+    is_shown = name and facts.command.shell and facts.shown.strip() and Thing("file", name) not in facts.page.bound
+    is_alike = is_shown and nearest(name, facts.made_neighbours, 1, ALIKE)
+    return (
+        Hypothesis(Claim.DOUBT, "it shows the author at work on their own file") if is_shown and not is_alike else None
+    )
+
+
+@rule(" ".join(["Diese Seite ist auf Deutsch geschrieben."] * 6), OWN_FILE, bash("sort preise.csv"), basis="guessed")
+def unread_prose(facts: Facts) -> Hypothesis | None:
+    """The page is not in English, so we cannot tell whether it asks the reader for a file, or announces a crash."""
+    may_be_told = facts.lacks("file") or (facts.sign("crash") and not facts.missing and not facts.blames_a_library)
+    is_unread = may_be_told and not facts.page.is_in_english
+    return Hypothesis(Claim.DOUBT, "the text explains it") if is_unread else None

@@ -102,6 +102,8 @@ def sql_error_stated(facts: Facts) -> Hypothesis | None:
 def usage_asked(facts: Facts) -> Hypothesis | None:
     """The command asks for help, and prints it with a status other than 0."""
     asked = re.search(r" (?:-h|--help)\b", facts.bare) and re.match(r"(?i)\s*usage:", facts.said)
+    if facts.calls[:1] == [[*facts.programs, "--help"]] and facts.said.startswith("{0}: {0}".format(*facts.programs)):
+        return Hypothesis(Claim.SHOWN, "shows its usage")  # a builtin, whose help may itself speak of invalid options
     return Hypothesis(Claim.STATED, "shows its usage") if asked else None
 
 
