@@ -19,7 +19,7 @@ PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
 PRINTS_TEXT = pattern(r"""[\w.]++\((["'])\D[^"']*+\1\);?""")
 DESCRIBES = pattern(r"(?:an?|the|all|its|new) ")
 ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")
-SETS_A_MEMBER = pattern(r"\w++[.\[][\w.\[\]'\"]*+ = ")
+SETS_A_MEMBER = pattern(r"\w++[.\[][^=(]*+= ")
 COMPUTES = pattern(r"(?:const |let |var )?\w++ = \w++(?:\[[-\d:]++\]| [-+*/%]++ \w++)++;?$")
 """A slice or a sum, so that a value beside it is its result and not an alternative."""
 MAX_LINE = 500

@@ -144,7 +144,7 @@ def _holds(walk: PageWalk, facts: Facts, promise: Promise, outcome: Outcome) -> 
 
 def _in_a_fresh_interpreter(walk: PageWalk, facts: Facts, language: Language, before: list[str]) -> Outcome | None:
     """None if the code needs a name that no import gives, or a prompt that was opened on something."""
-    if " " in facts.step.opener or language.name == "sql":
+    if " " in facts.step.opener or facts.step.opener == "psql":
         return None
     code = "\n".join([*before, facts.command.text])
     binders = {need.name: walk.history.binder(need) for need in language.effects(code).needs if need.kind == "name"}

@@ -138,10 +138,12 @@ def authors_file(facts: Facts) -> Hypothesis | None:
     """No step makes a file, but the page shows what came of using it, so its author had one."""
     name = basename(facts.lacks("file"))
     is_shown = name and facts.command.shell and facts.shown.strip() and Thing("file", name) not in facts.page.bound
-    is_alike = is_shown and nearest(name, facts.made_neighbours, 1, ALIKE)
-    return (
-        Hypothesis(Claim.DOUBT, "it shows the author at work on their own file") if is_shown and not is_alike else None
+    has_just_made_one = any(
+        facts.makes_files(event) for event in facts.history.events if event.line == facts.step.lines[0]
     )
+    if not is_shown or has_just_made_one or nearest(name, facts.made_neighbours, 1, ALIKE):
+        return None
+    return Hypothesis(Claim.DOUBT, "it shows the author at work on their own file")
 
 
 @rule(" ".join(["Diese Seite ist auf Deutsch geschrieben."] * 6), OWN_FILE, bash("sort preise.csv"), basis="guessed")
