@@ -16,6 +16,7 @@ SHELL_SYNTAX = pattern(
 )
 NO_SHELL = pattern(r"[|;+<>{\[\]`'\"]|//|[^'\"(]*+(?<![$<>=])\([^)]|\S++ = |\w++'s ")
 READS_AS_TEXT = pattern(r"[A-Z][a-z]*+[ :,]|\d|\S++:(?: |$)|.*[a-z][.,]$")
+VERSION = pattern(r"v?\d++(?:\.\d++)++")
 CALL = pattern(r"[ \t]*+[\w.]++\([^\n]*\);?\n\s*+[^\s{(]")
 
 
@@ -45,6 +46,8 @@ def is_slip(line: str) -> bool:
     first, second, *rest = [*line.split(None, 5), "", ""]
     if line.endswith((".", ":", "!", ",")) or (len(rest) > 4 and " -" not in line):
         return False
+    if VERSION.fullmatch(second):
+        return False  # `Python 3.15.1` is what it prints
     word = first.lower()
     scrambled = word not in ("for", "set", "file") and not EVERYDAY_PROGRAMS.isdisjoint([word, *swaps(word[:20])])
     return scrambled or (len(first) == 1 and first.isalnum() and second in EVERYDAY_PROGRAMS)

@@ -36,7 +36,7 @@ ELIDED_OUTPUT = pattern(r"(?!(?:for|if|from|import|with|while|assert|not|del|awa
 LEAVES = pattern(r"(?:exit|quit)(?:\(\))?$|\.(?:exit|quit|q)$|\\q$|<?(?i:ctrl)[+-]\w>?$|\^[CD]$")
 VALUE = pattern(r"""(?:"[^"]*+"|'[^']*+'|\[[^()]*\]|\{[^()]*\}|-?[\d.]++|True|False|None)\s*+(?:#.*)?""")
 PROSE = pattern(r"(?!from |import |del |assert )(?:[\w',]++ ){3,}+[\w.!]++")
-NO_CODE = pattern(r"= \?$|<(?i:tab)[ \w]*+>$|^={5}")
+NO_CODE = pattern(r"= \?$|<(?i:tab)[ \w]*+>$|^={5}|\Adef \w++\(self\b.*\)\Z")
 ASKS_THE_READER = pattern(r"\?++|\.\.\. [^\n]* \.\.\.")
 UNFOLDED = pattern(r"\[\[Prototype\]\]|__proto__:")
 """A value as a browser's console unfolds it."""
@@ -144,7 +144,7 @@ def _command(line: int, typed: list[str], shown: list[str], shape: Shape) -> Pla
     if "+SKIP" in flags:
         command.rule, command.skip = "skipped-by-author", "the author marks it with +SKIP"
     elif NO_CODE.search(command.text):
-        command.rule, command.skip = "not-a-command", "a blank to fill, a key, or a rule across the page"
+        command.rule, command.skip = "not-a-command", "a blank to fill, a key, a signature, or a rule across the page"
     elif LEAVES.match(command.text):
         command.rule, command.skip = "leaves-the-prompt", "it leaves the prompt"
     elif re.search(r"\S {4,}+(?:>>>|\.\.\.) ", typed[0]):

@@ -1,6 +1,7 @@
 """A line of output without what differs from one learner to the next."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,6}day)?,?\s+"
@@ -55,7 +56,7 @@ class Style:
 def plain(line: str, style: Style) -> str:
     if PROGRESS.search(line[:MAX_LINE]):
         return VARIES
-    line = ESCAPED.sub(lambda found: chr(int(found[1], 16)), line[:MAX_LINE])
+    line = ESCAPED.sub(lambda found: chr(int(found[1], 16)), unicodedata.normalize("NFC", line[:MAX_LINE]))
     text = " ".join(line.lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
     text = LINE_NUMBER.sub("", SPEAKER.sub("", text)).rstrip(":")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)

@@ -82,7 +82,7 @@ class Survey:
 
     def is_of_the_past(self, step: PlannedStep) -> bool:
         """Whether the step is in a changelog or an upgrade guide, or is shown as what to replace."""
-        titles = f"{basename(self.name)} {self.plan.title} {step.heading}"
+        titles = f"{' '.join(self.name.split('/')[-2:])} {self.plan.title} {step.heading}"
         return wording.OF_THE_PAST.anywhere_in(titles) or wording.IS_REPLACED.anywhere_in(
             self.paragraph(step.lines[0], -1)
         )

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 TOKEN = re.compile(
     r"""\s*+(?:(?P<text>[ub]?(?:"{3}(?s:.*?)"{3}|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`))
+    |(?P<based>0(?:x[\da-fA-F]{1,16}|b[01]{1,64}|o[0-7]{1,22}))\b
     |(?P<number>-?\d[\d_]*+(?:\.(?!\.)\d*+)?(?:e[+-]?\d++)?)[Ln]?(?![\w.])
     |(?P<gap>\.{2,}+|…)
     |<(?:class|type)\ '(?:[\w.]*\.)?(?P<type>\w++)'>
@@ -111,6 +112,8 @@ def _atom(token: re.Match[str]) -> Value | None:
         return Value("text", f"b {inner}" if text[0] == "b" else inner)
     if token["boxed"]:
         return parse(token["boxed"])
+    if token["based"]:
+        return Value("number", str(int(token["based"], 0)))
     if token["number"]:
         return Value("number", token["number"])
     if word := token["word"] or token["type"]:

@@ -9,6 +9,7 @@ from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.languages.misspelling import is_shuffled, near_miss
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
 from pytest_questwalk.page.names import basename, whole_word
+from pytest_questwalk.page.vocabulary import EDITORS
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, python, rule
@@ -35,7 +36,7 @@ def _correction(
 def mistyped_program(facts: Facts) -> Hypothesis | None:
     """No package has a program of this name, and an everyday one, or one that the page uses, is a slip away."""
     name, mentions = facts.lacks("program"), facts.page.mentions
-    if not name or (mentions[name] > 1 and name.islower()):  # nobody makes the same slip twice
+    if not name or name in EDITORS or (mentions[name] > 1 and name.islower()):  # nobody makes the same slip twice
         return None
     if glued := re.fullmatch(r"(cd|ls|\[)([-.~$\"].+)", name):
         return _correction(facts, name, f"{glued[1]} {glued[2]}", claim=Claim.INVALID)
