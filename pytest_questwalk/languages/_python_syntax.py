@@ -57,12 +57,28 @@ def elides(tree: ast.Module) -> bool:
 
 
 def loops_for_ever(statements: list[ast.stmt]) -> bool:
-    """Whether a `while True` with no way out stands among them, or under a main guard, `try` or `with` there."""
+    """Whether a `while` with no way out stands among them, or under a main guard, `try` or `with` there."""
     for statement in statements:
         match statement:
             case ast.While(test=ast.Constant(value=True | 1)) if not WAY_OUT.search(ast.unparse(statement)):
                 return True
+            case ast.While(test=test, body=body) if _is_fixed(test) and all(map(_only_prints, body)):
+                return True
             case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))) | ast.Try() | ast.With():
                 if loops_for_ever(statement.body):
                     return True
+    return False
+
+
+def _is_fixed(expression: ast.expr) -> bool:
+    """To work it out changes nothing."""
+    return not any(
+        isinstance(node, ast.Call | ast.NamedExpr | ast.Attribute | ast.Await) for node in ast.walk(expression)
+    )
+
+
+def _only_prints(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=arguments)):
+            return all(map(_is_fixed, arguments))
     return False

@@ -23,6 +23,7 @@ DESCRIBES_A_FILE = Phrase(
     r"given|suppose|assum(?:e|ing)|imagine|(?:i|you|we) have",
     r"saved|wrote|put|called|named",
 )
+NEVER_ENDS = Phrase(r"infinite\w*|endless\w*|for ?ever|never (?:ends?|stops?)", r"(?:ctrl|control)\W{1,5}c")
 SETS_TASKS = Phrase(r"^\W*(?:\w+ )?(?:exercises?|quiz|questions|problems|homework)(?: \w+)?\W*$")
 OF_A_MAC = Phrase(r"zsh|mac ?os|os ?x|bsd|homebrew", r"/Users/\w+|staff", "❯")
 IS_REPLACED = Phrase(

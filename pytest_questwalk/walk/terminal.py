@@ -31,7 +31,7 @@ def enter(
         echo = step.echo or bool(step.promise and not step.promise.in_comment)
         is_session = step.language == "pycon"
         cell = Cell(command.text, command.line, machine.cwd, is_session, echo, step.opener, command.shown, alone)
-        outcome = _run_cell(walk, language, cell, seconds, answers)
+        outcome = _run_cell(walk, language, cell, seconds, answers, endless=command.endless)
     del answers[: outcome.answered]
     return outcome
 
@@ -40,13 +40,15 @@ def worked(outcome: Outcome) -> bool:
     return outcome.exit_code == 0 and not any(outcome.pipeline)
 
 
-def _run_cell(walk: PageWalk, language: Language, cell: Cell, seconds: float, answers: list[str]) -> Outcome:
+def _run_cell(
+    walk: PageWalk, language: Language, cell: Cell, seconds: float, answers: list[str], *, endless: bool = False
+) -> Outcome:
     launch, written = language.launch(cell), walk.session.drivers
     for path, content in launch.files.items():
         if written.get(path) != content:
             walk.machine.write(path, content)
             written[path] = content
-    outcome = walk.machine.run(launch.command, seconds, answers)
+    outcome = walk.machine.run(launch.command, seconds, answers, endless=endless)
     outcome.output, outcome.exit_code, _ = language.finish(outcome.output, outcome.exit_code)
     outcome.pipeline = ()
     return outcome

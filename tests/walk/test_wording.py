@@ -9,6 +9,7 @@ EXAMPLES = {
     "MEANS_TO_WORK": ["To avoid the error:", "If you get an error, look again."],
     "SUPPOSES": ["If I edit the file:", "Suppose that it is full.", "But on big-endian systems:"],
     "DESCRIBES_A_FILE": ["It holds three names.", "Given a.db:", "I saved it as a.py."],
+    "NEVER_ENDS": ["It loops forever.", "Press Ctrl+C."],
     "SETS_TASKS": ["Practice exercises"],
     "OF_A_MAC": ["In zsh:", "/Users/ada", "❯ ls"],
     "IS_REPLACED": ["You can replace:", "Instead of this:", "Previously, one wrote:"],

@@ -40,6 +40,8 @@ def session(block: Block) -> PlannedStep | None:
         del entries[0]  # what the interpreter prints before its first prompt
     if shape.language != "python":
         entries = _whole_entries(entries, language)
+    for entry in entries:
+        entry.endless = language.is_endless(entry.text)
     step = block.step("run", "a session at the interpreter's prompt", commands=entries)
     step.language = "pycon" if shape.language == "python" else shape.language
     step.echo, step.opener = shape.language != "python", _opener(block, shape.language, at_prompt=True)

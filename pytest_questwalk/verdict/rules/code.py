@@ -4,6 +4,7 @@ import re
 import sys
 
 from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED, INVENTED_MEMBER, READERS_OWN
@@ -118,6 +119,16 @@ def borrowed_name(facts: Facts) -> Hypothesis | None:
     if not facts.borrowed or (facts.is_lesson and facts.mismatch and not is_remark) or facts.blames_a_library:
         return None
     return Hypothesis(Claim.DOUBT, f"it means another {facts.borrowed[0]} than the one that an earlier section binds")
+
+
+@rule(python("count = 0", "while count < 5:", "    print(count)"))
+def loop_never_ends(facts: Facts) -> Hypothesis | None:
+    """A loop has a condition that nothing in it changes, and the page does not speak of endless loops."""
+    goes_on = facts.language and facts.command.endless and facts.outcome.ending in ("timeout", "flood")
+    loop = goes_on and re.search(r"(?m)^\s*while (?!\(?(?:True|1)\b)(.*):", facts.command.text)
+    if not loop or wording.NEVER_ENDS.anywhere_in(facts.page.plan.source):
+        return None
+    return Hypothesis(Claim.INVALID, f"the loop never ends, since nothing in it changes `{loop[1]}`")
 
 
 @rule(bash("SHOP_NAME=figs", "python3 -c 'import os; os.environ[\"SHOP_NAME\"]'"))
