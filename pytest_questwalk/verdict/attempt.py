@@ -86,11 +86,9 @@ class Attempt(Context):
     def shows_its_error(self) -> bool:
         """The output that the page shows for the command, or a comment in its block, holds this very error."""
         shown = self.shown
-        if (
-            self.command.shell
-            and len(said := self.complaint.removeprefix("bash: ")) > MIN_QUOTED
-            and any(said in line.partition("# ")[2] for line in self.step.text.split("\n"))
-        ):
+        said = self.complaint.removeprefix("bash: ")
+        comments = (line.partition("# ")[2] for line in self.step.text.split("\n"))
+        if self.command.shell and len(said) > MIN_QUOTED and any(said in comment for comment in comments):
             return True
         if not shown or (self.missing and basename(self.missing.name) not in shown):
             return False

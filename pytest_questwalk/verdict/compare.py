@@ -17,9 +17,8 @@ lazy from pytest_questwalk.verdict import values
 
 GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
-ASIDE = re.compile(
-    r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|(?:\$|>>>) ?$"
-)  # a remark, or the prompt after output with no line end
+ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|(?:\$|>>>) ?$")
+"""A remark, or the prompt after output with no line end."""
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
     r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"

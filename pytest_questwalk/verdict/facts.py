@@ -58,10 +58,9 @@ class Facts(Surroundings):
             return False  # it may be a field of the reader's data, or a method of another kind of object
         if owner:
             return owner[1] not in PLAIN_TYPES and not re.search(rf"\bclass {owner[1]}(?:\(object\))?:", self.page.code)
-        if (receiver := re.search(r"(\w+)\.\w+ is not a", sign.line)) and re.search(
-            rf"\b{receiver[1]} = [-\d'\"\[{{]", self.command.text
-        ):
-            return False
+        receiver = re.search(r"(\w+)\.\w+ is not a", sign.line)
+        if receiver and re.search(rf"\b{receiver[1]} = [-\d'\"\[{{]", self.command.text):
+            return False  # it is a literal of the example's own
         # Where the error names no type, only a name that was plainly made by a library's constructor counts.
         texts = {name: event.text for name in self.borrowed if (event := self.history.binder(Thing("name", name)))}
         made = r" = (?:new )?(?:\w+\.)*([A-Z]\w*|require)\("

@@ -99,12 +99,8 @@ def for_another_runtime(facts: Facts) -> Hypothesis | None:
 def reads_an_absent_file(facts: Facts) -> Hypothesis | None:
     """The code, or what it builds on, opens files and names one that is not there, and gives no error for that."""
     code = "\n".join([facts.command.text, *(event.text for event in facts.ancestors[:MAX_SKETCH_DISTANCE])])
-    if (
-        not facts.language
-        or facts.missing
-        or facts.blames_a_library
-        or not re.search(r"\b(?:open|readFile\w*)\(", code)
-    ):
+    opens_files = facts.language and re.search(r"\b(?:open|readFile\w*)\(", code)
+    if not opens_files or facts.missing or facts.blames_a_library:
         return None
     named = re.findall(r"""['"]([\w./-]+\.[a-z]\w{0,4})['"]""", code)
     absent = next((name for name in named if facts.absolute(name) not in facts.files), None)
