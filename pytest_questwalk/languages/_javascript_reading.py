@@ -79,7 +79,8 @@ def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]
             continue
         strays = page.strays(block)
         unbound = {stray.use.name for stray in strays} - page.anywhere if strays else set()
-        code, block.is_sketch = READER.grammar.masked(source.text), leaves_out(source.text, "//")
+        block.is_sketch = bool(strays) and leaves_out(source.text, "//")
+        code = READER.grammar.masked(source.text)
         faults.append(
             [
                 *_awaits_outside_async(root),

@@ -82,19 +82,23 @@ class Facts(Surroundings):
             makes_tables = "create table" in self.step.text.lower() or self.history.given("table")
             return bool(makes_tables) and self.page.mentions[table] <= 2 and not self.history.meets_readers_files
         if self.page.plan.genre == "reference" or not self.page.makes_what_it_uses or self.history.meets_readers_files:
-            return any(self.makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
+            return self.block_has_made_files
         # What an example in another language writes along the way makes no world for the examples of other sections.
         # Nor does a far section of a long page, while the learner is still at home.
         since = 0 if self.folder != HOME or self.is_lesson else self.step.lines[0] - NEAR_LINES
         return any(
-            self.makes_files(event)
+            self._makes_files(event)
             for event in self.history.events
             if event.heading == self.step.heading
             or ((event.calls or not event.text or not self.language) and event.line >= since)
         )
 
+    @property
+    def block_has_made_files(self) -> bool:
+        return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
+
     @staticmethod
-    def makes_files(event: Event) -> bool:
+    def _makes_files(event: Event) -> bool:
         starts_a_repository = any(call[:2] == ["git", "init"] for call in event.calls)
         named = (thing for thing in event.effects.gives if "*" not in thing.name and thing.name not in INSTALLED_FILES)
         made = (thing for thing in named if thing.kind == "file")

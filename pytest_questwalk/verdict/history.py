@@ -99,8 +99,8 @@ class History:
         end = len(found) if before is None else bisect.bisect_left(found, before, key=lambda event: event.index)
         return (found[at] for at in range(end - 1, -1, -1) if thing in found[at].effects.gives)
 
-    def binder(self, thing: Thing) -> Event | None:
-        return next((event for event in self.givers(thing) if event.binds(thing)), None)
+    def binder(self, thing: Thing, before: int | None = None) -> Event | None:
+        return next((event for event in self.givers(thing, before) if event.binds(thing)), None)
 
     def sound_binders(self, thing: Thing) -> list[Event]:
         """Latest first."""

@@ -25,7 +25,7 @@ def bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
         return None
     walk.unbindable.add(name)
     code = "\n".join(dict.fromkeys(statements_for(walk, language, name)))
-    if not code or not terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])):
+    if not code or not _runs(walk, facts, code):
         return None
     walk.unbindable.remove(name)
     events.note_code(walk, language, code, "borrowed" if _is_construction(name, code) else "assumed")
@@ -43,7 +43,7 @@ def import_again(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
         ways += [f"import {need.name}"] * is_a_namesake
         if ways and ways[0] and ways[-1] not in ("", ways[0]) and givers[0].heading != facts.step.heading:
             walk.unbindable.add(need.name)
-            terminal.enter(walk, facts.step, PlannedCommand(text=ways[-1], line=1), [])
+            _runs(walk, facts, ways[-1])
             events.note_code(walk, language, ways[-1], "done")
             return ways[-1], f"imported {need.name} as the page first did"
     return None
@@ -59,7 +59,7 @@ def import_from_the_project(walk: PageWalk, facts: Facts) -> tuple[str, str] | N
         if is_guessed and facts.project_defines(need.name):
             walk.unbindable.add(need.name)
             code = language.import_of(need.name, project, standard=False)
-            terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), [])
+            _runs(walk, facts, code)
             events.note_code(walk, language, code, "assumed")
             return code, f"took {need.name} for the project's own"
     return None
@@ -72,8 +72,7 @@ def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     if not found or not binder or binder.result != "assumed":
         return None
     code = f"import {found[1]}.{found[2]}"
-    is_there = terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), []))
-    return (code, "imported a module that the example takes for granted") if is_there else None
+    return (code, "imported a module that the example takes for granted") if _runs(walk, facts, code) else None
 
 
 def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0) -> list[str]:
@@ -88,6 +87,11 @@ def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0
             if name not in needs and all(first):
                 return [*(statement for each in first for statement in each), found[0]]
     return [statement] if (statement := language.import_of(name, sorted(walk.machine.backend.project))) else []
+
+
+def _runs(walk: PageWalk, facts: Facts, code: str) -> bool:
+    """Enters code of our own in the example's language. False if it fails."""
+    return terminal.worked(terminal.enter(walk, facts.step, PlannedCommand(text=code, line=1), []))
 
 
 def _is_construction(name: str, code: str) -> bool:

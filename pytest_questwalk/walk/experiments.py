@@ -85,15 +85,12 @@ def prints_otherwise_elsewhere(walk: PageWalk, facts: Facts) -> bool:
     """Whether the output changes by chance, or on another day. Code may also meet one more file."""
     if walk.seconds_for_experiments <= 0:
         return False
-    outcomes = []
-    for is_elsewhere in (False, True):
-        with _undone(walk) as can_undo:
-            if can_undo and is_elsewhere:
-                walk.machine.run(f"export TZ={_zone_of_another_day()}", local=True)
-            if can_undo and is_elsewhere and facts.language and not facts.builds_its_world:
-                walk.machine.run("touch one-more.txt", local=True)
-            outcomes.append(_again(walk, facts) if can_undo else None)
-    if not (first := outcomes[0]) or not (second := outcomes[1]) or not all(map(terminal.worked, (first, second))):
+    if not (first := _again(walk, facts, [])):
+        return False
+    changes = [f"export TZ={_zone_of_another_day()}"]
+    if facts.language and not facts.builds_its_world:
+        changes.append("touch one-more.txt")
+    if not (second := _again(walk, facts, changes)):
         return False
     return not _holds(walk, facts, Promise(promises.printed([(facts.command, first)]), facts.command.line), second)
 
@@ -102,15 +99,20 @@ def _zone_of_another_day() -> str:
     return "Etc/GMT+12" if time.gmtime().tm_hour < 11 else "Etc/GMT-14"
 
 
-def _again(walk: PageWalk, facts: Facts) -> Outcome | None:
-    if facts.language:
-        made_it = [
-            event.text
-            for event in sorted(facts.ancestors, key=lambda event: event.index)
-            if event.text and not event.calls and event.is_sound
-        ]
-        return _in_a_fresh_interpreter(walk, facts, facts.language, made_it)
-    return _briefly(walk, facts, facts.command)
+def _again(walk: PageWalk, facts: Facts, changes: list[str]) -> Outcome | None:
+    """After these shell commands, all of it undone. None unless it works."""
+    with _undone(walk) as can_undo:
+        if not can_undo:
+            return None
+        for change in changes:
+            walk.machine.run(change, local=True)
+        if facts.language:
+            in_order = sorted(facts.ancestors, key=lambda event: event.index)
+            made_it = [event.text for event in in_order if event.text and not event.calls and event.is_sound]
+            outcome = _in_a_fresh_interpreter(walk, facts, facts.language, made_it)
+        else:
+            outcome = _briefly(walk, facts, facts.command)
+    return outcome if outcome and terminal.worked(outcome) else None
 
 
 def _briefly(walk: PageWalk, facts: Facts, command: PlannedCommand) -> Outcome:

@@ -138,10 +138,7 @@ def authors_file(facts: Facts) -> Hypothesis | None:
     """No step makes a file, but the page shows what came of using it, so its author had one."""
     name = basename(facts.lacks("file"))
     is_shown = name and facts.command.shell and facts.shown.strip() and Thing("file", name) not in facts.page.bound
-    has_just_made_one = any(
-        facts.makes_files(event) for event in facts.history.events if event.line == facts.step.lines[0]
-    )
-    if not is_shown or has_just_made_one or nearest(name, facts.made_neighbours, 1, ALIKE):
+    if not is_shown or facts.block_has_made_files or nearest(name, facts.made_neighbours, 1, ALIKE):
         return None
     return Hypothesis(Claim.DOUBT, "it shows the author at work on their own file")
 

@@ -145,10 +145,7 @@ def _unsound_source(facts: Facts, binder: Event) -> Event | None:
     needs = sorted(binder.effects.needs)
     sources = [need for need in needs if need.kind == "name"]
     sources += [Thing("file", f"{need.name}.py") for need in needs if need.kind == "module"]
-    makers = (
-        next((event for event in facts.history.givers(source, binder.index) if event.binds(source)), None)
-        for source in sources
-    )
+    makers = (facts.history.binder(source, binder.index) for source in sources)
     return next((event for event in makers if event and event.result == "undone"), None)
 
 

@@ -97,8 +97,9 @@ def program_absent(facts: Facts) -> Hypothesis | None:
 )
 def script_finds_no_program(facts: Facts) -> Hypothesis | None:
     """A script of the page's looks for a program that is not installed, and says so in its own words."""
+    if not facts.command.shell:
+        return None
     sought = re.findall(r"(?:command -v|which|type|hash) +['\"]?([\w-]+)", facts.source)
-    sought = sought if facts.command.shell else []
     absent = (name for name in sorted(set(sought)) if name in facts.said and not facts.has_program(name))
     return lack("tool", f"needs a tool: {name} is not installed", name) if (name := next(absent, "")) else None
 

@@ -58,12 +58,13 @@ def broken_install(facts: Facts) -> Hypothesis | None:
 @rule(bash("make install"))
 def no_project(facts: Facts) -> Hypothesis | None:
     """A build tool finds no script or target, in a folder that holds no project."""
-    wants_a_project = facts.sign("no-script") or re.search(WANTS_A_PROJECT, facts.said)
-    present = {name for name in MANIFESTS if facts.absolute(name) in facts.files} if wants_a_project else set()
-    if "package.json" in present and b'"scripts"' not in (facts.machine.read("package.json") or b""):
-        present -= set() if "package.json" in facts.history.sources else LEFT_BY_NPM
-    is_bare = wants_a_project and not present
-    return unsupplied(f"a project of the reader's ({facts.complaint})", "a project") if is_bare else None
+    if not facts.sign("no-script") and not re.search(WANTS_A_PROJECT, facts.said):
+        return None
+    present = {name for name in MANIFESTS if facts.absolute(name) in facts.files}
+    is_npms_own = "package.json" in present and "package.json" not in facts.history.sources
+    if is_npms_own and b'"scripts"' not in (facts.machine.read("package.json") or b""):
+        present -= LEFT_BY_NPM
+    return None if present else unsupplied(f"a project of the reader's ({facts.complaint})", "a project")
 
 
 @rule(bash("cat file.txt"), basis="guessed")
