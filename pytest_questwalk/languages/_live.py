@@ -8,7 +8,7 @@ lazy from pathlib import Path
 
 from pytest_questwalk.languages.base import FOLDER, Cell, Finished, Language, Launch
 
-END_MARK = re.compile(r"\x1b\]7771;(\d{1,3});([01])\a")
+END_MARK = re.compile(r"\x1b\]7771;(\d{1,3});([01])(?:;([^\a]{0,2000}))?\a")
 
 
 class LiveLanguage(Language):
@@ -34,7 +34,7 @@ class LiveLanguage(Language):
 
     def finish(self, output: str, status: int | None) -> Finished:
         if mark := END_MARK.search(output):
-            return Finished(output[: mark.start()], int(mark[1]), anew=mark[2] == "1")
+            return Finished(output[: mark.start()], int(mark[1]), mark[2] == "1", tuple((mark[3] or "").split()))
         return Finished(output, status)
 
 

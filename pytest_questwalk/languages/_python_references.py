@@ -1,11 +1,13 @@
 """What Python code asks of the modules that it imports, found without running it."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_questwalk.languages._python_syntax import tree_of
 from pytest_questwalk.languages.base import Reference
 
+MADE = "()"
+"""In a path, what a call of the part before it gives."""
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 # Code under these may be meant for another version or system, or to fail.
 GUARDS = (ast.Try, ast.TryStar, ast.Assert)
@@ -16,13 +18,28 @@ def references(codes: Sequence[str]) -> list[list[Reference]]:
     """For each of a page's blocks. A name that the page binds in two ways is left alone."""
     trees = [tree_of(code) for code in codes]
     nodes = [node for tree in trees if tree for node in ast.walk(tree)]
-    meanings: dict[str, set[str]] = {}
-    for name, meaning in (binding for node in nodes for binding in _bindings(node)):
-        meanings.setdefault(name, set()).add(meaning)
-    paths = {name: min(found) if len(found) == 1 else "" for name, found in meanings.items()}
+    paths = _agreed(binding for node in nodes for binding in _bindings(node))
+    paths |= _objects(nodes, paths)
     patched = {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
     found = ([*_in(tree, paths, deferred=False)] if tree else [] for tree in trees)
     return [[each for each in block if patched.isdisjoint(each.path.split(".")[1:])] for block in found]
+
+
+def _agreed(bindings: Iterable[tuple[str, str]]) -> dict[str, str]:
+    meanings: dict[str, set[str]] = {}
+    for name, meaning in bindings:
+        meanings.setdefault(name, set()).add(meaning)
+    return {name: min(found) for name, found in meanings.items() if len(found) == 1 and "" not in found}
+
+
+def _objects(nodes: list[ast.AST], paths: dict[str, str]) -> dict[str, str]:
+    """The names that are only ever given the result of one imported call, such as `client = shop.Client()`."""
+    made: dict[ast.AST, str] = {
+        node.targets[0]: _path_of(node.value, paths)
+        for node in nodes
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)
+    }
+    return _agreed((name, made.get(node, "")) for node in nodes for name, _ in _bindings(node))
 
 
 def _bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
@@ -46,9 +63,10 @@ def _in(node: ast.AST, paths: dict[str, str], *, deferred: bool) -> Iterator[Ref
     if isinstance(node, ast.ImportFrom) and not node.level:
         yield from (Reference(each.lineno, f"{node.module}.{each.name}", (), deferred) for each in node.names)
     called = node.func if isinstance(node, ast.Call) else node
-    if isinstance(called, ast.Attribute | ast.Name) and (path := _path_of(called, paths)):
+    path = _path_of(called, paths) if isinstance(called, ast.Attribute | ast.Name) else ""
+    if path and (MADE not in path or called is not node):  # an object's fields may be set from anywhere
         keywords = tuple(each.arg for each in node.keywords if each.arg) if isinstance(node, ast.Call) else ()
-        yield Reference(called.end_lineno or called.lineno, path, keywords, deferred)
+        yield Reference(getattr(called, "end_lineno", 1), path, keywords, deferred)
     annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)  # a stub file may give its names
     for child in ast.iter_child_nodes(node):
         if child is not annotation:
@@ -61,6 +79,8 @@ def _asks_first(node: ast.AST) -> bool:
 
 
 def _path_of(node: ast.expr, paths: dict[str, str]) -> str:
+    if isinstance(node, ast.Call):
+        return (maker := _path_of(node.func, paths)) and f"{maker}.{MADE}"
     if isinstance(node, ast.Attribute):
         return (owner := _path_of(node.value, paths)) and f"{owner}.{node.attr}"
     return paths.get(node.id, "") if isinstance(node, ast.Name) else ""

@@ -165,6 +165,8 @@ class Finished(NamedTuple):
     status: int | None
     anew: bool = False
     """The interpreter started with this cell, so it has no name that an earlier cell bound."""
+    sought: tuple[str, ...] = ()
+    """The modules that the code, or a library, looked for in vain."""
 
 
 @dataclass(frozen=True)

@@ -42,3 +42,5 @@ class Outcome:
     """Packages, or versions of them, that the index says do not exist."""
     outage: str = ""
     """Why a package index gave no usable answer."""
+    sought: tuple[str, ...] = ()
+    """The modules that code, or a library that it uses, looked for in vain."""

@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 def is_page(path: Path) -> bool:
-    """Goes by the name alone. What editors and file managers leave beside a page is none."""
+    """What editors and file managers leave beside a page is none."""
     return bool(format_of(path)) and not path.name.startswith(("._", ".#"))
 
 
@@ -48,7 +48,7 @@ def find_pages(folder: Path) -> Found:
                 found.left_out.append(LeftOut(path, "a link to nothing in the repository"))
             elif is_page(path):
                 found.pages.append(path)
-            elif path.suffix.lower() in UNREAD_FORMATS or (path.name == "index.txt" and "conf.py" in files):
+            elif path.suffix.lower() in UNREAD_FORMATS:
                 found.left_out.append(LeftOut(path, f"there is no reader for {path.suffix} files"))
     return Found(sorted(found.pages, key=by_name), sorted(found.left_out))
 

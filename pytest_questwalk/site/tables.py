@@ -51,7 +51,7 @@ class _Site:
 
     def page(self, folder: Path, name: str) -> Path | None:
         """The page of that name, which may lack its suffix."""
-        candidates = (folder / (name + suffix) for suffix in ("", *READER_OF))
+        candidates = (folder / (name + suffix) for suffix in ("", *READER_OF, ".txt"))
         return next((path for path in candidates if self.is_own_page(path)), None)
 
     def tree(self, data: object, folder: Path, depth: int = 0) -> Entry:

@@ -77,7 +77,15 @@ class Attempt(Context):
         sign = next((sign for kind in MISSING if (sign := self.sign(kind)) and sign.subject), None)
         if sign and sign.kind == "no-ref" and "." in sign.subject.strip(".") and "pathspec" in sign.line:
             return Thing("file", sign.subject)
-        return sign and MISSING[sign.kind]._replace(name=sign.subject)
+        return MISSING[sign.kind]._replace(name=sign.subject) if sign else self._sought_module()
+
+    def _sought_module(self) -> Thing | None:
+        """Whatever its words, a library that names a module which it looked for in vain complains of that."""
+        if self.sign("no-member", "bad-call"):
+            return None
+        names = (name for name in self.outcome.sought if len(name) > 2)
+        named = (name for name in names if re.search(rf"(?i)(?<![\w.]){re.escape(name)}(?!\w)", self.complaint))
+        return next((Thing("module", name) for name in named), None)
 
     def lacks(self, *kinds: str) -> str:
         return self.missing.name if self.missing and self.missing.kind in kinds else ""
@@ -96,6 +104,14 @@ class Attempt(Context):
         if "bad-option" in kinds and shown.lower().startswith("usage:") and not re.search(r" -(?:h|-hel)", self.bare):
             return True
         return any(sign.kind in kinds for sign in signs.read(shown)) or compare.shows(shown, self.complaint)
+
+    @property
+    def is_fed_nothing(self) -> bool:
+        """A program misses its input or its operands, which another part of the command was to find."""
+        is_gathered = "xargs" in self.programs or re.search(r"(?:`|\$\()(?:find|grep|ls)\b", self.command.text)
+        lacks_a_file = self.lacks("file") and self.signs[0].kind == "no-file" and "|" in self.bare
+        lacks_input = lacks_a_file and re.search(r"JSON|(?i:end of (?:input|file)|\bEOF)", self.said)
+        return bool(self.calls and (lacks_input or (is_gathered and re.search(r": missing \w", self.said))))
 
     @property
     def runs_own_code(self) -> bool:

@@ -125,7 +125,12 @@ class Facts(Surroundings):
     def near_file(self) -> str | None:
         """A neighbour that the page made, and whose name is a slip away from the absent one."""
         name = basename(self.absent_part)
-        return None if INVENTED.fullmatch(name) and not self.builds_its_world else near_miss(name, self.made_neighbours)
+        near = near_miss(name, self.made_neighbours)
+        if not near or self.builds_its_world:
+            return near
+        maker = self.history.binder(Thing("file", near))
+        is_of_another_example = maker and not self.is_lesson and not self._is_near(maker)
+        return None if INVENTED.fullmatch(name) or is_of_another_example else near
 
     @property
     def writes_in_a_lesson(self) -> bool:

@@ -55,7 +55,7 @@ class References:
             return None
         if self._is_the_projects(reference) and project_tries_to_import(self._walk.machine, absence.word):
             return None
-        what = "takes no argument" if absence.owner.endswith(")") else "has no"
+        what = "takes no argument" if absence.word in reference.keywords else "has no"
         reason, hint = f"{absence.owner} {what} {absence.word}", f"did you mean {right}?" if right else ""
         instead = (absence.word, right) if right else None
         return Ruling("failed", reason, needs=absence.word, hint=hint, instead=instead, rule=RULE)

@@ -49,7 +49,7 @@ def _run_cell(
             walk.machine.write(path, content)
             written[path] = content
     outcome = walk.machine.run(launch.command, seconds, answers, endless=endless)
-    outcome.output, outcome.exit_code, _ = language.finish(outcome.output, outcome.exit_code)
+    outcome.output, outcome.exit_code, _, outcome.sought = language.finish(outcome.output, outcome.exit_code)
     outcome.pipeline = ()
     return outcome
 

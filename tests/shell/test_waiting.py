@@ -23,6 +23,7 @@ from tests.support.processes import eventually
         ("echo first; sleep 2m | cat", "sleeps for 120 s"),
         ("node -e 'fs.watch(\".\"); setInterval(() => {}, 20000)'", "nothing is left"),
         ("node -e 'child_process.spawn(\"cat\")'", "nothing is left"),
+        ("python3 -c 'import socket; a, b = socket.socketpair(); a.recv(1)'", "nothing is left"),
         ("sleep infinity", "nothing is left"),
     ],
 )

@@ -28,3 +28,15 @@ def test_a_table_names_no_page_outside_the_repository(project):
     for name, text in {".git/HEAD": "", "../outside.rst": "", "index.rst": index, "a.rst": ""}.items():
         project.write(name, text)
     assert site.pages_before(project.root / "a.rst") == [project.root / "index.rst"]
+
+
+def test_a_sphinx_site_may_end_its_pages_in_txt(project):
+    project.write("docs/conf.py", "source_suffix = '.txt'")
+    project.write("docs/index.txt", "Shop\n====\n\n.. toctree::\n\n   topics/till\n")
+    project.write("docs/topics/till.txt", "Till\n====\n\n.. code-block:: python\n\n   print([][1])\n")
+    project.write("notes.txt", "```bash\nfalse\n```\n")
+    quests = project.walk(".").quests
+    assert {page: quest["verdict"] for page, quest in quests.items()} == {
+        "docs/index.txt": "empty",
+        "docs/topics/till.txt": "fail",
+    }

@@ -30,6 +30,17 @@ PYTHON = """
     def hello(name):
         return loud(f"hello {name}")
 
+    class Host:
+        def __init__(self):
+            self.bow = print
+
+        def welcome(self, guest):
+            return hello(guest)
+
+    class Mimic(Host):
+        def __getattr__(self, name):
+            return print
+
     def main():
         parser = argparse.ArgumentParser()
         parser.add_argument("--name", dest="who")

@@ -12,6 +12,7 @@ const DRIVER_URL = pathToFileURL(__filename).href;
 const names = Object.create(null);
 const timers = new Set();
 const ownFiles = new Map();
+const absent = new Set(); // the modules that this cell has looked for in vain
 const quit = process.reallyExit.bind(process);
 class Exit extends Error {}
 let cell, bindings, exported, generation = 0, anew = 1, ending = false, abandoned = false;
@@ -40,7 +41,9 @@ function followShell(previous) {
 // A cell imports as a file in the current folder would. The learner's own modules load afresh once one is edited.
 function resolve(specifier, context, next) {
   const ours = context.parentURL === DRIVER_URL;
+  absent.add(specifier);
   const found = next(specifier, ours ? { ...context, parentURL: pathToFileURL(script()).href } : context);
+  absent.delete(specifier);
   if (!found.url.startsWith(pathToFileURL(process.cwd()).href) || found.url.includes("/node_modules/")) return found;
   const file = fileURLToPath(found.url);
   ownFiles.set(file, changedAt(file));
@@ -158,7 +161,9 @@ function endCell() {
   if (ending) return setImmediate(() => {}); // one more turn, for the other listeners, such as node:test's
   dropUnreachedBindings();
   timers.clear();
-  fs.writeSync(2, `\x1b]7771;${(process.exitCode ?? 0) & 255};${anew}\x07`);
+  const sought = [...absent].filter((name) => /^[!-~]+$/.test(name)).join(" ");
+  absent.clear();
+  fs.writeSync(2, `\x1b]7771;${(process.exitCode ?? 0) & 255};${anew};${sought.slice(0, 2000)}\x07`);
   if (cell.alone) quit(0);
   anew = 0;
   process.kill(process.pid, "SIGSTOP");

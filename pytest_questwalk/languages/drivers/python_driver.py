@@ -110,6 +110,21 @@ class Surroundings:
         self.packages = self._packages()
 
 
+class Lookout:
+    """The last of the importers. It finds nothing, and notes the modules that nobody else has found."""
+
+    def __init__(self) -> None:
+        self.asked: dict[str, None] = {}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if path is None:
+            self.asked[name] = None
+
+    def absent(self) -> bytes:
+        names = (name for name in reversed(self.asked) if name not in sys.modules and name.isidentifier())
+        return " ".join(name for name in names if name not in getattr(sys, "stdlib_module_names", ())).encode()[:2000]
+
+
 class Interpreter:
     def __init__(self) -> None:
         self.driver = sys.modules["__main__"]
@@ -240,6 +255,7 @@ def report(error: BaseException) -> None:
 def main() -> None:
     surroundings, interpreter, process, anew = Surroundings(), Interpreter(), os.getpid(), 1
     sys.argv = [""]
+    sys.meta_path.append(lookout := Lookout())
     while True:
         cell = marshal.loads(read("cell"))
         surroundings.follow(cell["folder"])
@@ -250,7 +266,7 @@ def main() -> None:
         if os.getpid() != process:  # the cell forked
             os._exit(status)
         surroundings.note_modules()
-        os.write(2, b"\x1b]7771;%d;%d\a" % (status, anew))
+        os.write(2, b"\x1b]7771;%d;%d;%s\a" % (status, anew, lookout.absent() if status else b""))
         if cell["alone"]:
             os._exit(status)
         anew = 0

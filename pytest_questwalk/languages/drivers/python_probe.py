@@ -9,17 +9,26 @@ import contextlib
 import importlib
 import inspect
 import io
+import re
 import sys
 import warnings
 
 MARK = "questwalk:"
+MADE = "()"
 
 
 def wrong_word(path: str, keywords: list[str]) -> list[str]:
-    """Only modules are asked: what a class or an object has may come later, or be made up on demand."""
+    """What a class has may come later, so only modules, and the methods of plain objects, are asked."""
     owner, *parts = path.split(".")
     found: object = importlib.import_module(owner)
-    for part in parts:
+    for place, part in enumerate(parts):
+        if part == MADE:
+            if place != len(parts) - 2 or not inspect.isclass(found) or not is_plain(found):
+                return []
+            owner += MADE
+            if not hasattr(found, parts[-1]):
+                return [] if is_mentioned(found, parts[-1]) else [parts[-1], owner, *dir(found)]
+            continue
         if not inspect.ismodule(found):
             if not inspect.isclass(found) or not hasattr(found, part):
                 return []
@@ -32,6 +41,19 @@ def wrong_word(path: str, keywords: list[str]) -> list[str]:
     if any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
         return []
     return next(([keyword, f"{owner}()", *parameters] for keyword in keywords if keyword not in parameters), [])
+
+
+def is_plain(kind: type) -> bool:
+    """Its objects are of this very class, and make up no attribute on demand."""
+    hooks = {"__getattr__", "__getattribute__", "__new__"}
+    own = (each for each in kind.__mro__ if each.__module__ not in ("builtins", "typing"))
+    return type(kind).__call__ is type.__call__ and all(hooks.isdisjoint(vars(each)) for each in own)
+
+
+def is_mentioned(kind: type, name: str) -> bool:
+    """Whether the modules of the class and its bases have the word, or a way to set any attribute."""
+    modules = {sys.modules[each.__module__] for each in kind.__mro__ if each.__module__ not in ("builtins", "typing")}
+    return any(re.search(rf"\b{name}\b|setattr\(self|self\.__dict__", inspect.getsource(module)) for module in modules)
 
 
 def has_module(name: str) -> bool:

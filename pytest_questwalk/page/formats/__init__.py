@@ -19,11 +19,18 @@ MAX_DEPTH = 32
 
 def format_of(path: Path | str) -> str:
     """Empty for a file that is no page."""
-    return READER_OF.get(PurePath(path).suffix.lower(), "")
+    suffix = PurePath(path).suffix.lower()
+    return "rst" if suffix == ".txt" and _is_in_a_site_of_text_files(Path(path)) else READER_OF.get(suffix, "")
+
+
+def _is_in_a_site_of_text_files(path: Path) -> bool:
+    """Sphinx lets a site end its pages in .txt, as Django's does."""
+    folders = path.parents if path.is_absolute() else ()
+    return any((folder / "index.txt").is_file() and (folder / "conf.py").is_file() for folder in folders)
 
 
 def read(text: str, path: Path | str) -> Document:
-    """`text` is decoded, as `files.read_page` gives it. Only the suffix of `path` counts; nothing is opened."""
+    """`text` is decoded, as `files.read_page` gives it. `path` gives the format, and is not opened."""
     name = format_of(path) or next(iter(FORMATS))
     document: Document = import_module(f"{__name__}.{name}").read(text, path)
     document.source, document.format = text, name

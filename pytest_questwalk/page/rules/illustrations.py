@@ -29,7 +29,7 @@ WARNS_OFF = Phrase(
     r"(?:this|following)(?: \w+)? is (?:incorrect|invalid|not valid|wrong)",
 )
 COLLECTS_MISTAKES = Phrase(
-    r"bad (?:code|examples|practices)|anti-?patterns|what not to do", r"(?:common|frequent|typical) (?:\w+ )?mistakes"
+    r"bad (?:code|examples|practices)|anti-?patterns?|what not to do", r"(?:common|frequent|typical) (?:\w+ )?mistakes"
 )
 SAYS_FORM = Phrase(r"(?:syntax|synopsis|anatomy|(?:general|basic) form)[^.]{0,50}$")
 FORM_WORDS = pattern(r"(?i)\[[a-z-]|<\w|\b(?:commands?|condition|options|arguments|pattern|value)\d?\b")

@@ -20,6 +20,8 @@ CALLS = {
     "pause": (34, None),
     "nanosleep": (35, 101),
     "accept": (43, 202),
+    "recvfrom": (45, 207),
+    "recvmsg": (47, 212),
     "wait4": (61, 260),
     "sigsuspend": (130, 133),
     "futex": (202, 98),
@@ -35,7 +37,7 @@ CALLS = {
 }
 COLUMN = {"x86_64": 0, "aarch64": 1}.get(os.uname().machine)
 NAMES = {str(numbers[COLUMN]): name for name, numbers in CALLS.items()} if COLUMN is not None else {}
-UNTIMED = {"read", "pause", "accept", "accept4", "wait4", "waitid", "sigsuspend", "openat"}
+UNTIMED = {"read", "recvfrom", "recvmsg", "pause", "accept", "accept4", "wait4", "waitid", "sigsuspend", "openat"}
 # Which argument holds the time limit: in milliseconds, or as the address of seconds and a fraction.
 MILLISECONDS = {"poll": 2, "epoll_wait": 3, "epoll_pwait": 3}
 ADDRESSES = {"nanosleep": 0, "clock_nanosleep": 2, "ppoll": 2, "futex": 3, "select": 4, "pselect": 4}

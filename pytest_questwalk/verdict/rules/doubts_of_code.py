@@ -13,6 +13,12 @@ LACK_OF_A_LIBRARY = re.compile(
     r"[\w.]+\.\w*(?:NotFound|NotExist|NoSuch|Unavailable|Connection|Auth|Credential|Permission|ReturnCode|Timeout)"
 )
 
+IN_A_LIBRARY = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems)/")
+REJECTS_THE_CALL = re.compile(
+    r"(?:Uncaught )?\[?(?:Type|Value|Key|Index|Lookup|Range|Argument|Assertion|Attribute|Syntax|\w*Validation)Error\b"
+    r"|.*\b(?i:deprecat\w+|removed|renamed|no longer|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid)\b"
+)
+
 
 @rule("Find the bug in this:", python("print([1][2])"), basis="guessed", on="either")
 def bug_to_find(facts: Facts) -> Hypothesis | None:
@@ -112,3 +118,22 @@ def raised_over_a_lack(facts: Facts) -> Hypothesis | None:
     """A library raises an exception of its own, whose name says that something is absent, refused or out of reach."""
     is_a_lack = facts.language and not facts.missing and LACK_OF_A_LIBRARY.match(facts.complaint)
     return Hypothesis(Claim.DOUBT, "the reader's machine has what it looks for") if is_a_lack else None
+
+
+@rule(
+    bash(
+        "mkdir -p node_modules/till",
+        "echo 'exports.open = () => { throw Error(\"no drawer\") }' > node_modules/till/index.js",
+    ),
+    block("js", "require('till').open()"),
+)
+def library_is_not_ready(facts: Facts) -> Hypothesis | None:
+    """A library raises an error that finds no fault with the call, and the page shows no result.
+
+    Such errors tell of what the library expects around it: a setting, a running application, a device.
+    """
+    if not facts.language or facts.missing or facts.step.must_run or facts.sign("no-member", "bad-call"):
+        return None
+    innermost = next(iter(facts.language.frames(facts.said[-20_000:])), None)
+    is_its_own = innermost and IN_A_LIBRARY.search(innermost.file) and not REJECTS_THE_CALL.match(facts.complaint)
+    return Hypothesis(Claim.DOUBT, "the reader has set the library up") if is_its_own and not facts.promise else None

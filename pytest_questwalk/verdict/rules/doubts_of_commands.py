@@ -48,6 +48,12 @@ def misses_something(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "it looks for a file that the page leaves to the reader") if is_unnamed else None
 
 
+@rule(OWN_FILE, bash("find . -name '*.bak' | xargs rm"))
+def nothing_found(facts: Facts) -> Hypothesis | None:
+    """A command is given what a search finds, and the search finds nothing."""
+    return Hypothesis(Claim.DOUBT, "the reader has files that it would find") if facts.is_fed_nothing else None
+
+
 @rule(OWN_FILE, bash("ls notes.txt plan.txt 2> errors.log"))
 def errors_captured(facts: Facts) -> Hypothesis | None:
     """The command keeps its error messages, in a file or a pipe, as a lesson on redirection does."""

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import time
 
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.misspelling import near_miss
@@ -14,6 +15,7 @@ from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 FAR_LINES = 200
+HOUR = 3600
 SHORT_OUTPUT = 6
 MAX_REPEAT_DISTANCE = 20
 MIN_FOREIGN_WORDS = 5
@@ -138,9 +140,11 @@ def other_data(facts: Facts) -> Hypothesis | None:
 
 @rule(block("pycon", ">>> from time import gmtime as moment", ">>> moment()[:1]", "(2015,)"), on="mismatch")
 def this_year(facts: Facts) -> Hypothesis | None:
-    """The real output has the present year, which the page has nowhere."""
+    """The real output has the present year, which the page has nowhere, or the present time as a count of seconds."""
     year = str(datetime.date.today().year)
     is_of_today = whole_word(year).search(facts.said.replace("-", " ")) and not facts.page.mentions[year]
+    counts = re.findall(r"\b(\d{10})(?:\d{3}){0,3}\b", facts.said)
+    is_of_today = is_of_today or any(abs(int(count) - time.time()) < HOUR for count in counts)
     return Hypothesis(Claim.DOUBT, "it shows the day on which it was written") if is_of_today else None
 
 

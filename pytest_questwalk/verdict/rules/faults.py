@@ -47,9 +47,8 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
         return None
     if facts.stand_in_option or facts.uses_history:
         return None  # a synopsis, or a shortcut
-    is_fed_nothing = facts.lacks("file") and facts.signs[0].kind == "no-file" and "|" in facts.bare
-    if ("xargs" in facts.programs and "missing" in sign.line) or (is_fed_nothing and "JSON" in sign.line):
-        return None  # it was only given nothing to work on
+    if facts.is_fed_nothing:
+        return None
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
     may_be_meant_otherwise = facts.step.exercise or facts.is_template or facts.scripts or has_variables

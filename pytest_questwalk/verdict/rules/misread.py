@@ -61,6 +61,14 @@ def elided_command(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.MISREAD, "it shows a command's form") if elides else None
 
 
+@rule(bash("cd shop \\", "> || mkdir shop"))
+def pasted_prompts(facts: Facts) -> Hypothesis | None:
+    """Bash refuses a command whose further lines start with its own `>` prompt."""
+    is_refused = facts.outcome.ending in ("syntax", "unfinished")
+    has_prompts = is_refused and re.match(r".*(?:\\|<<.*)\n> ", facts.command.text)
+    return Hypothesis(Claim.MISREAD, "the > is the shell's prompt") if has_prompts else None
+
+
 @rule("## Common mistakes", bash("[ grep -q fig stock.txt ]"), basis="guessed")
 def wrong_on_purpose(facts: Facts) -> Hypothesis | None:
     """The block stands under a heading that collects mistakes, or bash refuses one that is said not to work."""
