@@ -63,6 +63,18 @@ for name in $names; do
   esac
 done
 PROGRAM
+# Root in a container may not read which program another user's process runs, so a service is found by its name.
+dpkg-divert --quiet --local --rename --divert /usr/sbin/start-stop-daemon.real /usr/sbin/start-stop-daemon
+cat > /usr/sbin/start-stop-daemon <<'PROGRAM'
+#!/bin/bash
+words=("$@")
+[[ " $* " =~ \ (--start|-S)\  ]] || for at in "${!words[@]}"; do
+  case ${words[at]} in
+    --exec|-x) name=${words[at+1]##*/}; words[at]=--name; words[at+1]=${name:0:15};;
+  esac
+done
+exec /usr/sbin/start-stop-daemon.real "${words[@]}"
+PROGRAM
 cat > /usr/sbin/policy-rc.d <<'PROGRAM'
 #!/bin/sh
 # Debian starts a service when it is installed. We do so ourselves, so that one which cannot run spoils no install.
@@ -73,4 +85,4 @@ case $action in
 esac
 exit 101
 PROGRAM
-chmod 0755 /usr/local/bin/systemctl /usr/sbin/policy-rc.d
+chmod 0755 /usr/local/bin/systemctl /usr/sbin/start-stop-daemon /usr/sbin/policy-rc.d

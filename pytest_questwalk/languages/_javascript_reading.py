@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from pytest_questwalk.languages._broken_parts import LONE_LINE
-from pytest_questwalk.languages._guesses import lost_comma, lost_comma_between, swaps
+from pytest_questwalk.languages._guesses import Line, Slip, lost_comma, lost_comma_between, splice, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, scopes
 from pytest_questwalk.languages._remarks import leaves_out
 from pytest_questwalk.languages._strays import PageNames
@@ -41,13 +41,24 @@ BROWSER = words("document window location history localStorage sessionStorage al
 FIELD = re.compile(r"\$\{(\w+)[\w.]*\}")
 MAY_HOLD_A_SLIP = re.compile(r"""\$\{|\bclass |new new |\bconst \w+;|\b(\w+), (?:\w+, ){0,3}\1\b""")
 BARE_CONSTANT = re.compile(r"const \w+;")
+ENTRY = re.compile(r"\s+(?:\w+: .*|\});")
 PLAIN_LINES = ("", "if (x) {", "} else {", "x(() => {", "x = {", "class X {", "x(")
+
+
+def _semicolon_after_an_entry(line: Line) -> Iterator[Slip]:
+    if ENTRY.fullmatch(line.code):
+        end = len(line.code)
+        yield Slip(splice(line, end - 1, end, ","), "an entry ends in ; where a comma is meant", certain=True)
+
+
 GUESSES = (
     lost_comma,
     lost_comma_between,
     swaps(r"(?<=,) ?,", "", "a comma is doubled"),
     swaps(r"(?<=\)) = >", " =>", "the arrow is split"),
     swaps(r"^import from(?= [\"'])", "import", "the import names nothing before from"),
+    swaps(r"(?<=\w)\.(?=\()", "", "a dot stands before a bracket"),
+    _semicolon_after_an_entry,
     swaps(r"==>", "=>", "the arrow has an = too many"),
     swaps(r"\bint(?= \w+ ?=)", "let", "JavaScript has no int"),
 )
@@ -127,12 +138,19 @@ def _misspelt_built_ins(code: str, unbound: set[str], sources: Sequence[Source])
     """Code for a browser is never run, so only reading can find these."""
     for found in re.finditer(r"(\.?)\b([A-Za-z]{3,40})\b(?=[.(]|\s*[-+=<>;)])", code):
         dot, name = found.groups()
-        meant = MEMBERS.get(name.lower()) if dot else name in unbound and OBJECTS.get(name)
+        meant = _member_like(name) if dot else name in unbound and OBJECTS.get(name)
         if meant == "Error" and not code.endswith("new ", 0, found.start()):
             continue
         if meant and meant != name and not any(re.search(rf"(?<![.\w]){name}\b", each.text) for each in sources if dot):
             row = code.count("\n", 0, found.start()) + 1
             yield Fault(row, "javascript-misspelt-name", f"{meant} is spelt {name}", "", (name, meant))
+
+
+def _member_like(name: str) -> str | None:
+    """A long name may be one edit away; a plural is a name of its own."""
+    is_long = len(name) > 9 and not name.endswith("s")
+    near = (each for each in MEMBERS.values() if is_long and gap(name, each) <= Gap.EDIT)
+    return MEMBERS.get(name.lower()) or next(near, None)
 
 
 def _awaits_outside_async(root: Node) -> Iterator[Fault]:

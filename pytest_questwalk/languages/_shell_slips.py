@@ -5,13 +5,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_questwalk.languages._shell_text import COMMON_COMMANDS, Row
-from pytest_questwalk.languages.base import Fault, Source
+from pytest_questwalk.languages.base import Fault, Source, words
+from pytest_questwalk.languages.misspelling import Gap, gap
 lazy from pytest_questwalk.languages import _data_reading
 
 CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")
 LONG_OPTIONS_ONLY = "git|docker|podman|kubectl|helm|pip3?|make|cargo|curl|apt|apt-get|grep|ls|tar|rsync|uv|poetry|gh"
 
 STRICT_PROGRAM = re.compile(r"\s*(?:sudo )?(git|docker|podman|kubectl|helm|pip3?|curl|cargo|gh)(?= )")
+GIT_SETTINGS = sorted(
+    words(
+        """user.name user.email user.signingKey core.editor core.autocrlf core.excludesFile core.pager core.ignoreCase
+        init.defaultBranch pull.rebase push.default commit.gpgSign commit.template credential.helper merge.tool
+        merge.conflictStyle rerere.enabled help.autocorrect"""
+    )
+)
 CONTAINERS = ("docker", "podman")
 WRONG_DASHES = re.compile(
     r"(?<!\S)(?:(--)(?:it|ti)(?!\S)|(-)(?:[a-z]{4,20}=|(?:all|amend|global|hard|soft|cached|staged|oneline|graph|force"
@@ -113,6 +121,12 @@ SLIPS = (
     ),
     Slip("shell-option", r"(?<!\S)(--?(?!verbose|quiet|force)[a-z]{2}[a-z-]*+) (\1 )", "", "an option is doubled"),
     Slip("shell-option", r"\bsed (-i)[Ern]{1,2}e? ", None, "sed takes the letters after -i for a backup's suffix"),
+    Slip(
+        "shell-start-up-file",
+        r"(?:>>|source|\.) ?(?:~|\$HOME)/()(?:bashrc|zshrc|bash_profile|zprofile)\b",
+        ".",
+        "the name of the start-up file lacks its leading dot",
+    ),
     Slip("shell-sudo", r"^\s*(sudo )(?:cd|source|export) ", None, "sudo cannot run one of the shell's own commands"),
     Slip(
         "shell-sudo",
@@ -138,6 +152,7 @@ JSON_BODY = re.compile(r"""\s(?:-d|--data(?:-raw|-binary)?|--json)[ =]'(\{\s*"[^
 QUOTED_TILDE = re.compile(
     r"""(?:^\s*(?:cd|ls|cat|mkdir|cp|mv|rm|source|touch)(?: -\w+)? |\[ -[dfe] |^\s*export PATH=)"(~)/"""
 )
+QUOTED_REDIRECTION = re.compile(r"""(\s*+echo (?:-e )?(['"]).*)( >> ~/\.\w+)\2\s*""")
 SHEBANG = re.compile(r"(#|!#|# !|!)(?=/(?:usr/)?bin/(?:env |ba|z)?(?:sh|bash)\b)|(#!)(?=(?:usr/)?bin/)")
 
 
@@ -156,6 +171,8 @@ def slips(rows: list[Row]) -> Iterator[Fault]:
             or _dashes(row)
             or _curly_quotes(row)
             or _quoted_tilde(row)
+            or _quoted_redirection(row)
+            or _git_setting(row)
             or _spaced_assignment(row, used)
         ):
             yield fault
@@ -215,6 +232,22 @@ def _quoted_tilde(row: Row) -> Fault | None:
     if found and row.is_command and row.code[found.start(1) - 1] == '"':
         return _mended(row, "shell-tilde", "a ~ in quotes does not mean the home folder", found.span(1), "$HOME")
     return None
+
+
+def _quoted_redirection(row: Row) -> Fault | None:
+    found = QUOTED_REDIRECTION.fullmatch(row.text[:1000])
+    if not found or ">" in row.code or "|" in row.code:
+        return None
+    message = "the redirection is inside the quotes, so the line is printed and not saved"
+    return _mended(row, "shell-start-up-file", message, (found.start(3), found.end(3) + 1), found[2] + found[3])
+
+
+def _git_setting(row: Row) -> Fault | None:
+    """Git stores any key without a word."""
+    if not (found := re.match(r"\s*git config (?:--\w+ )*+(\w+\.\w+) ", row.code)):
+        return None
+    meant = next((each for each in GIT_SETTINGS if gap(found[1].lower(), each.lower()) <= Gap.EDIT), None)
+    return _mended(row, "shell-misspelt-name", f"{meant} is spelt {found[1]}", found.span(1), meant) if meant else None
 
 
 def broken_json_bodies(text: str) -> Iterator[Fault]:

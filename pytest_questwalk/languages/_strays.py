@@ -50,6 +50,10 @@ class PageNames:
     def _uses(self) -> Counter[str]:
         return Counter(use.name for block in self._blocks for scope in block.inwards() for use in scope.uses)
 
+    @cached_property
+    def _unbound(self) -> list[str]:
+        return [name for name in self._uses if name not in self.anywhere and name not in self._given][:MAX_NAMES]
+
     def _usual(self, rare: str) -> list[str]:
         """Names that the page keeps using, wherever they come from."""
         return [name for name, count in self._uses.most_common(MAX_NAMES) if count > 2] if self._uses[rare] == 1 else []
@@ -57,8 +61,9 @@ class PageNames:
     def misspelt_imports(self, block: Scope) -> Iterator[Fault]:
         """The block imports a name that the page never uses, and uses one that is a slip away."""
         for name, row, kind in list(block.bindings.values())[:MAX_STRAYS]:
-            used = (each.use.name for each in block.strays()) if kind == "import" and not self._uses[name] else ()
-            if meant := next((each for each in used if gap(name, each) <= Gap.INNER), ""):
+            unbound = self._unbound if kind == "import" and not self._uses[name] else ()
+            near = (each for each in unbound if gap(name, each) <= (Gap.EDIT if self._uses[each] > 2 else Gap.INNER))
+            if meant := next(near, ""):
                 yield Fault(row, f"{self._language}-misspelt-name", f"{meant} is spelt {name}", "", (name, meant))
 
     def strays(self, block: Scope) -> list[Stray]:

@@ -59,7 +59,7 @@ class Shell(Language):
         ReadingRule("shell-json-body", "A request's JSON is not valid.", """curl -d '{"a": 1,}' $URL"""),
         ReadingRule(
             "shell-start-up-file",
-            "A command writes broken shell into a start-up file.",
+            "A command writes broken shell into a start-up file, or misses the file.",
             """echo 'export A="b' >> ~/.bashrc""",
         ),
     )

@@ -96,13 +96,20 @@ class Observation(msgspec.Struct):
         return self.watched or (self.key_by_key and not kinds.isdisjoint(("poll", "unknown")))
 
     def lies_still(self, seconds: float) -> bool:
-        """Whether nothing will stir for that long. Another user's processes outside the command cannot be seen into."""
+        """Whether nothing will stir for that long.
+
+        Another user's processes cannot be seen into. Outside the command, they count only if it has a socket.
+        """
         sessions = {process.session for process in self.front + self.relayed}
         parents = {process.parent for process in self.processes}
+        may_ask_another = any(process.has_socket for process in self.front)
+
+        def is_apart(process: Process) -> bool:
+            is_hidden = {wait.kind for wait in process.waits} == {"unknown"}
+            return is_hidden and process.session not in sessions and not may_ask_another
+
         return all(
-            process.sleeps_past(seconds, has_child=process.pid in parents)
-            or (process.session not in sessions and {wait.kind for wait in process.waits} == {"unknown"})
-            for process in self.processes
+            each.sleeps_past(seconds, has_child=each.pid in parents) or is_apart(each) for each in self.processes
         )
 
 

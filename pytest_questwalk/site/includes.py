@@ -55,7 +55,7 @@ class _Resolver:
         if not rows or (languages.by_file(file.name) or file.suffix == ".html"):
             return []
         text = "".join(f"{row}\n" for _, row in rows)
-        part = formats.read(text, file if formats.format_of(file) else file.with_suffix(self._page.suffix))
+        part = formats.read(text, file if formats.format_of(file) else self._page)
         nodes = list(self.nodes(part.nodes, (*chain, file)))
         for node in nodes:
             if isinstance(node, Code):

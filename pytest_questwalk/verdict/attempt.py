@@ -74,6 +74,8 @@ class Attempt(Context):
         key = re.fullmatch(r"KeyError: '(\w+)'", self.complaint)
         if key and re.search(rf"environ\[.{key[1]}.\]", self.source):
             return Thing("variable", key[1])
+        if (unstarted := self.sign("no-file")) and "in _execute_child" in self.said and "/" not in unstarted.subject:
+            return Thing("program", re.sub(r"^\w*Path\('|'\)$", "", unstarted.subject))
         sign = next((sign for kind in MISSING if (sign := self.sign(kind)) and sign.subject), None)
         if sign and sign.kind == "no-ref" and "." in sign.subject.strip(".") and "pathspec" in sign.line:
             return Thing("file", sign.subject)

@@ -78,6 +78,7 @@ COMMON_SIGNS = (
     Sign("exists", r": ([\w./~-]++): File exists", "mkdir: out: File exists", "out"),
     Sign("exists", r"\b(\w++) already exists", "error: remote origin already exists.", "origin"),
     Sign("conflict", r"^CONFLICT \(", "CONFLICT (content): Merge conflict in a.txt"),
+    Sign("bad-command", r"^E: Invalid operation (\S+)", "E: Invalid operation python3-pip", "python3-pip"),
     Sign("bad-command", r"^git: '(\S+)' is not a git command", "git: 'comit' is not a git command.", "comit"),
     Sign(
         "bad-option",
@@ -100,7 +101,9 @@ COMMON_SIGNS = (
         "sed: -e expression #1, char 5: unterminated `s' command",
     ),
     Sign("denied", rf"{WORD}: Permission denied", "bash: ./run.sh: Permission denied", "./run.sh"),
-    Sign("denied", r"Read-only file system|Permission denied|not permitted|EACCES|EROFS", "a: Read-only file system"),
+    Sign(
+        "denied", r"Read-only file system|[Pp]ermission denied|not permitted|EACCES|EROFS", "a: Read-only file system"
+    ),
     Sign(
         "needs-root",
         r"are you root|must be (?:run as )?root|superuser|requires? root|root privileges",

@@ -17,7 +17,7 @@ lazy from pytest_questwalk.verdict import values
 
 GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
-ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|(?:\$|>>>) ?$")
+ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|(?:\$|>>>|(?<=[a-z])%) ?$")
 """A remark, or the prompt after output with no line end."""
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
@@ -246,7 +246,8 @@ def _find(line: str, real_lines: list[tuple[str, str]], start: int, style: Style
             has_remark = style.value and re.match(rf"{re.escape(real)} [,(;:—–-]? ?[a-z]", whole)
             label = r"[:=] $" if whole[:1].isalpha() and whole not in ("true", "false", "none") else r"[a-z:=] $"
             is_labelled = style.value and real.endswith(f" {whole}") and re.search(label, real[: -len(whole)])
-            if _fits(pieces, real) or is_ours or has_remark or is_labelled:
+            is_in_words = style.value and re.fullmatch(rf"(?:[a-z]{{2,3}} |- > )?{re.escape(real)}(?: [.!])?", whole)
+            if _fits(pieces, real) or is_ours or has_remark or is_labelled or is_in_words:
                 return index + 1
             if index - start < MAX_EXTRA_LINES and _says_the_same(variant, printed, style):
                 return index + 1

@@ -158,7 +158,7 @@ class Context:
     @property
     def uses_history(self) -> bool:
         """A shortcut such as `!!` or `^old^new`, outside quotes and so on purpose."""
-        return bool(re.search(r"(?<!\S)![!$*^]|^\^\w+\^", self.bare))
+        return bool(re.search(r"(?<!\S)!(?:[!$*^:?]|-?\d)|^\^\w+\^", self.bare))
 
     @property
     def is_template(self) -> bool:

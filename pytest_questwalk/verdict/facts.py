@@ -9,11 +9,12 @@ from pytest_questwalk.languages.shell_effects import INSTALLED_FILES
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict.history import Event
-from pytest_questwalk.verdict.names import INVENTED
+from pytest_questwalk.verdict.names import INVENTED, MANIFESTS
 from pytest_questwalk.verdict.surroundings import Surroundings
 
 NEAR_LINES = 80
 OWNER = re.compile(r"'([\w.]+)' (?:object )?has no attribute|\b(\w++)\.\w++\(\) (?:got|missing|takes)")
+IN_A_LIBRARY = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems)/")
 PLAIN_TYPES = words("NoneType bool bytes dict ellipsis float function int list set str tuple")
 
 
@@ -92,6 +93,24 @@ class Facts(Surroundings):
             if event.heading == self.step.heading
             or ((event.calls or not event.text or not self.language) and event.line >= since)
         )
+
+    @property
+    def misses_an_unnamed_file(self) -> bool:
+        """It is a tool's own affair: neither a project's manifest, nor anything that the page's code spells out."""
+        name = basename(self.lacks("file"))
+        stem = name.partition(".")[0] or name
+        return bool(name) and name not in MANIFESTS and stem not in self.page.code and "$" not in self.source
+
+    @cached_property
+    def crashed_in_a_library(self) -> bool:
+        """Below the page's own code, the error passed through a library that is not the language's own."""
+        frames = self.language.frames(self.said[-20_000:]) if self.language else []
+        for frame in frames:
+            if IN_A_LIBRARY.search(frame.file):
+                return True
+            if not frame.file or basename(frame.file) in self.history.sources:
+                break
+        return False
 
     @property
     def block_has_made_files(self) -> bool:

@@ -71,6 +71,8 @@ class History:
         """The change of folder that did not happen, for as long as the shell is in the wrong one."""
         self.meets_readers_files = False
         """A step has worked on files that only the reader has."""
+        self.first_failures: dict[str, Event] = {}
+        """By their reason."""
         self._givers: dict[Thing, list[Event]] = defaultdict(list)
         self._indexed = 0
 

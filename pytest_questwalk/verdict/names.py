@@ -1,6 +1,8 @@
-"""Which names are invented."""
+"""Which names are invented, and which are conventional."""
 
 import re
+
+from pytest_questwalk.languages.base import words
 
 INVENTED = re.compile(
     r"(?:my|your|some|the|an?|old|new|other|another|large|long|big|unwanted|important|empty)?[-_]?"
@@ -14,3 +16,7 @@ INVENTED_MEMBER = re.compile(
     re.IGNORECASE,
 )
 READERS_OWN = re.compile(r"(?:my|your)[-_]?\w+", re.IGNORECASE)
+MANIFESTS = words(
+    "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "
+    "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
+)

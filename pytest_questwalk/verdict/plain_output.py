@@ -58,7 +58,7 @@ def plain(line: str, style: Style) -> str:
         return VARIES
     line = ESCAPED.sub(lambda found: chr(int(found[1], 16)), unicodedata.normalize("NFC", line[:MAX_LINE]))
     text = " ".join(line.lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
-    text = LINE_NUMBER.sub("", SPEAKER.sub("", text)).rstrip(":")
+    text = LINE_NUMBER.sub("", SPEAKER.sub("", text)).rstrip(":").replace("differ: char", "differ: byte")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
     text = LONG_FRACTION.sub(lambda found: repr(float(f"{float(found[0]):.6g}")), text)
     if style.value:

@@ -30,6 +30,8 @@ def note_command(
             history.stranded = None
     else:
         history.meets_readers_files |= ruling.rule in ("readers-file", "readers-listing", "no-repository")
+        if ruling.status == "failed":
+            history.first_failures.setdefault(ruling.reason, event)
         event.lacked, event.outage = basename(ruling.needs), ruling.outage
         event.effects = _would_have_given(walk, event, ruling)
         if result == "undone" and shell and MOVES.intersection(shell.programs) and folder == walk.session.folder:

@@ -11,7 +11,7 @@ from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.sandbox.protocol import HOME, HOME_FOLDERS
 from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.verdict.facts import Facts
-from pytest_questwalk.verdict.rules.missing import MANIFESTS
+from pytest_questwalk.verdict.names import MANIFESTS
 from pytest_questwalk.walk import events
 from pytest_questwalk.walk.state import PageWalk
 

@@ -41,8 +41,7 @@ def test_sql_goes_to_the_postgresql_that_the_page_opened(project):
         f"""
         ```bash
         {folder}/initdb --no-sync data && {folder}/pg_ctl -D data -l log -o '-k /tmp' start
-        createdb -h localhost shop
-        psql -h localhost shop
+        createdb -h localhost --owner "$USER" shop
         ```
 
         ```sql
@@ -69,10 +68,20 @@ def test_sql_goes_to_the_postgresql_that_the_page_opened(project):
     )
     steps = project.walk("a.md").quests["a.md"]["steps"]
     assert [step["status"] for step in steps] == ["passed"] * 4 + ["failed"], steps
-    assert steps[-1]["line"] == 25
+    assert steps[-1]["line"] == 24
 
 
 def test_with_no_server_it_is_tried_on_sqlite_and_never_blamed(project):
     blocks = ("bash\npsql -h localhost shop", "sql\nSELECT 1;", "sql\nSELECT now()::date;")
     project.write("a.md", "".join(f"```{block}\n```\n\n" for block in blocks).encode())
     assert [status for status, _ in statuses(project)] == ["blocked", "passed", "blocked"]
+
+
+def test_a_service_of_another_user_is_stopped(project):
+    start = "--start --background --make-pidfile --pidfile /run/nap.pid --chuid nobody --exec /usr/bin/sleep -- 99"
+    project.page(
+        "a.md",
+        f"sudo start-stop-daemon {start}; until pgrep -u nobody -x sleep; do sleep 0.1; done",
+        "sudo start-stop-daemon --stop --pidfile /run/nap.pid --exec /usr/bin/sleep",
+    )
+    assert statuses(project, **options("docker")) == [("passed", None)] * 2

@@ -6,6 +6,7 @@ It runs on the sandbox's Python, and imports as little as it can: it starts once
 from __future__ import annotations
 import __future__
 
+import _signal  # type: ignore[import-not-found]
 import ast
 import linecache
 import marshal
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 PAGE = "<page>"
 FOLDER = os.path.dirname(__file__)
-SIGSTOP = 19
 THREAD_SECONDS = 5
 COROUTINE = 0x80
 FUTURES = __future__.annotations.compiler_flag
@@ -252,6 +252,14 @@ def report(error: BaseException) -> None:
     traceback.print_exception(type(error), error, trace, file=sys.__stderr__)
 
 
+def pause(process: int) -> None:
+    """A handler that a cell has set for SIGCONT, as pdb's console does, is not meant for our own pauses."""
+    handler = _signal.signal(_signal.SIGCONT, _signal.SIG_DFL)
+    os.kill(process, _signal.SIGSTOP)
+    if handler is not None:
+        _signal.signal(_signal.SIGCONT, handler)
+
+
 def main() -> None:
     surroundings, interpreter, process, anew = Surroundings(), Interpreter(), os.getpid(), 1
     sys.argv = [""]
@@ -270,7 +278,7 @@ def main() -> None:
         if cell["alone"]:
             os._exit(status)
         anew = 0
-        os.kill(process, SIGSTOP)
+        pause(process)
 
 
 if __name__ == "__main__":

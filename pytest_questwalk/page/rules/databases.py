@@ -9,6 +9,7 @@ from pytest_questwalk.page.steps import PlannedCommand
 
 # Options that say as whom and where; any other makes psql do one thing and end.
 CONNECTS = pattern(r"-[Udph]|--(?:username|dbname|port|host)\b")
+SHAPES = pattern(r"-[OETl]|--(?:owner|encoding|template|locale)")
 ELSEWHERE = pattern(r"(?:\s-h ?|--host[= ]|\bhost=|://(?:[^@/\s]*+@)?+)(?!localhost|127\.0\.0\.1|/)\S")
 
 
@@ -21,11 +22,25 @@ def opener(command: PlannedCommand) -> str:
     program, *arguments = unwrapped(call) or [""]
     if program == "sqlite3":
         return f"sqlite3 {arguments[0]}" if arguments and not arguments[0].startswith("-") else ""
-    only_connects = all(CONNECTS.match(word) for word in arguments if word.startswith("-"))
-    if program not in ("psql", "createdb") or not only_connects or command.stuck or re.search(r"[|<>$]", shell.text):
-        return ""
     wrapper = call[: -len(arguments) - 1]
+    if program == "createdb":
+        arguments = _without_shaping_options(arguments)
+    only_connects = all(CONNECTS.match(word) for word in arguments if word.startswith("-"))
+    is_plain = "$" not in " ".join([*wrapper, *arguments]) and not re.search(r"[|<>]", shell.text)
+    if program not in ("psql", "createdb") or not only_connects or command.stuck or not is_plain:
+        return ""
     return "" if ELSEWHERE.search(shell.text) else shlex.join([*wrapper, "psql", *arguments])
+
+
+def _without_shaping_options(arguments: list[str]) -> list[str]:
+    """How a database is made has no bearing on how to connect to it."""
+    kept, words = [], iter(arguments)
+    for word in words:
+        if not SHAPES.match(word):
+            kept.append(word)
+        elif SHAPES.fullmatch(word):
+            next(words, None)
+    return kept
 
 
 def opens_psql(command: PlannedCommand) -> bool:

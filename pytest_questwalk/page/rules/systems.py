@@ -29,6 +29,8 @@ LATER_OPTION = Phrase(
     r"^\W*alternative(?:ly|\W*$| ?[:(—-]| (?:method|approach|way|install\w*))",
     r"^\W*or(?=[ ,:])",
 )
+HOLDS_ITS_COMMAND = pattern(r": `?(?:sudo|brew|dnf|yum|pacman|choco|winget) \w")
+"""A comment that gives the other system's command itself says nothing of the line below."""
 CLAUSE_END = pattern(r"[.;:—–](?!\w)|,(?! (?:[A-Z]|or |and ))")
 
 
@@ -146,6 +148,8 @@ def _comments(commands: list[PlannedCommand], index: int) -> list[str]:
 
 def _comment_reason(comments: list[str], may_be_alternative: bool) -> str:
     for comment in reversed(comments):
+        if HOLDS_ITS_COMMAND.search(comment):
+            break
         if system := addressed_system(comment):
             return f"for {system}"
         if OURS.search(comment):

@@ -2,9 +2,10 @@
 
 import re
 
+from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict import wording
-from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.facts import OWNER, Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
@@ -13,7 +14,6 @@ LACK_OF_A_LIBRARY = re.compile(
     r"[\w.]+\.\w*(?:NotFound|NotExist|NoSuch|Unavailable|Connection|Auth|Credential|Permission|ReturnCode|Timeout)"
 )
 
-IN_A_LIBRARY = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems)/")
 REJECTS_THE_CALL = re.compile(
     r"(?:Uncaught )?\[?(?:Type|Value|Key|Index|Lookup|Range|Argument|Assertion|Attribute|Syntax|\w*Validation)Error\b"
     r"|.*\b(?i:deprecat\w+|removed|renamed|no longer|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid)\b"
@@ -128,12 +128,41 @@ def raised_over_a_lack(facts: Facts) -> Hypothesis | None:
     block("js", "require('till').open()"),
 )
 def library_is_not_ready(facts: Facts) -> Hypothesis | None:
-    """A library raises an error that finds no fault with the call, and the page shows no result.
+    """A library raises an error that finds no fault with the call.
 
     Such errors tell of what the library expects around it: a setting, a running application, a device.
     """
     if not facts.language or facts.missing or facts.step.must_run or facts.sign("no-member", "bad-call"):
         return None
-    innermost = next(iter(facts.language.frames(facts.said[-20_000:])), None)
-    is_its_own = innermost and IN_A_LIBRARY.search(innermost.file) and not REJECTS_THE_CALL.match(facts.complaint)
-    return Hypothesis(Claim.DOUBT, "the reader has set the library up") if is_its_own and not facts.promise else None
+    is_its_own = facts.crashed_in_a_library and not REJECTS_THE_CALL.match(facts.complaint)
+    return Hypothesis(Claim.DOUBT, "the reader has set the library up") if is_its_own else None
+
+
+@rule(python("import fractions", "fractions.Fraction.limit_denominator('1/3')"))
+def private_member(facts: Facts) -> Hypothesis | None:
+    """What is lacking has a private name that the page has nowhere, so the trouble lies within a library."""
+    sign = facts.sign("no-member") if facts.language else None
+    name = sign.subject.rpartition(".")[2] if sign else ""
+    is_private = name.startswith("_") and not name.endswith("__") and not facts.page.mentions[name]
+    return Hypothesis(Claim.DOUBT, "the fault lies within a library") if is_private else None
+
+
+@rule(python("class Till:", "    pass"), block("patch", "def ring(self):", "    return 1"), python("Till().ring()"))
+def given_by_unrun_code(facts: Facts) -> Hypothesis | None:
+    """A notebook lacks a name, or the page's own class a member, that an earlier block which was not run gives."""
+    sign = facts.sign("no-member")
+    owner = sign and OWNER.search(sign.line)
+    name = sign.subject if sign and owner and facts.page.defines(owner[1] or "") else ""
+    if not (name := name or facts.lacks("name") * facts.step.must_run):
+        return None
+    unrun = (step for step in facts.page.plan.steps if step.action == "none" and step.lines < facts.step.lines)
+    is_given = any(re.search(rf"\bdef {re.escape(name)}\(|\b{re.escape(name)} = ", step.text) for step in unrun)
+    return Hypothesis(Claim.DOUBT, f"a block that was not run gives {name}") if is_given else None
+
+
+@rule("Write `total`, and try it:", block("{code-cell} python", "total([1, 2])"), basis="guessed")
+def left_to_write(facts: Facts) -> Hypothesis | None:
+    """A cell lacks a name that no code binds and that the text speaks of, as it does of an exercise's answer."""
+    name = facts.lacks("name") if facts.step.must_run else ""
+    is_told_of = name and f"`{name}`" in facts.page.plan.source and Thing("name", name) not in facts.page.bound
+    return Hypothesis(Claim.DOUBT, f"the reader writes {name}") if is_told_of else None

@@ -2,9 +2,10 @@
 
 import re
 
+from pytest_questwalk import languages
 from pytest_questwalk.errors import nearest
-from pytest_questwalk.languages.base import Thing
-from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
+from pytest_questwalk.languages.base import Thing, words
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
 from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 from pytest_questwalk.page.names import basename, is_file_name, whole_word
 from pytest_questwalk.page.phrases import sentences
@@ -16,6 +17,9 @@ from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 DOWNLOAD_LINES = 20
 ALIKE = 0.55
+WORK_ON_FILES = EVERYDAY_PROGRAMS - words("chown kill pkill ssh wait") | words(
+    "bundle cargo cc cmake g++ gawk go patch perl pnpm pytest rustc tsc uv yarn"
+)
 OWN_FILE = bash("touch notes.txt")
 
 
@@ -37,6 +41,22 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
     ):
         return None
     return Hypothesis(Claim.DOUBT, "it is an example for a project of the reader's")
+
+
+@rule(OWN_FILE, bash("chown editor:staff notes.txt"))
+def unseen_needs(facts: Facts) -> Hypothesis | None:
+    """A tool that works on more than files, such as users, keys or devices, fails in its own words.
+
+    The walk cannot see whether it had all that it needs.
+    """
+    tools = set(facts.programs) - WORK_ON_FILES - facts.machine.backend.project
+    tools = {tool for tool in tools if is_real_program(tool) and not languages.by_interpreter(tool)}
+    speaker = facts.complaint.removeprefix("bash: ").partition(":")[0]
+    if not tools or (speaker in facts.programs and speaker not in tools) or facts.scripts or facts.missing:
+        return None
+    if facts.sign("bad-option", "bad-command", "syntax", "red-test") or facts.outcome.unknown_packages:
+        return None
+    return Hypothesis(Claim.DOUBT, f"{min(tools)} needs something of the reader's that the walk cannot see")
 
 
 @rule(OWN_FILE, bash("node -e 'console.log(\"cannot find any tasks\"); process.exit(1)'"), basis="guessed")

@@ -104,6 +104,15 @@ def edit_by_hand(facts: Facts) -> Hypothesis | None:
     return None
 
 
+@rule(bash("echo 'echo hi' > run.sh", "./run.sh"), bash("./run.sh --twice"))
+def same_fault(facts: Facts) -> Hypothesis | None:
+    """An earlier step has failed with this very error, which lies outside both commands, so one edit mends both."""
+    is_outside = facts.sign("denied") or (facts.signs and not facts.missing and not facts.sign(*OWN_FAULTS))
+    event = facts.history.first_failures.get(facts.complaint) if is_outside else None
+    is_own = facts.language and not facts.crashed_in_a_library
+    return _follows(facts, event) if event and event.line != facts.step.lines[0] and not is_own else None
+
+
 def _wanted(facts: Facts) -> list[Thing]:
     """The missing thing, under each name by which an earlier step may know it."""
     if not facts.missing:

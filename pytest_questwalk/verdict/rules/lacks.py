@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import textwrap
 from functools import lru_cache
 
 from pytest_questwalk.languages.base import words
@@ -139,7 +140,8 @@ def service_absent(facts: Facts) -> Hypothesis | None:
     if _has_no_role(facts):
         return None
     sign = facts.sign("service", "no-terminal")
-    name = "docker" if "docker" in facts.programs and not facts.missing else sign and (sign.subject or sign.line[:120])
+    named = sign and (sign.subject or textwrap.shorten(sign.line, 160, placeholder=" …"))
+    name = "docker" if "docker" in facts.programs and not facts.missing else named
     return lack("service", f"needs a service: {name}", name) if name else None
 
 
@@ -147,7 +149,7 @@ def service_absent(facts: Facts) -> Hypothesis | None:
 def no_database_role(facts: Facts) -> Hypothesis | None:
     """The PostgreSQL that the page set up does not know the learner, and no step makes them an account."""
     hint = "no step makes a role for the learner; `sudo -u postgres` would do"
-    return Hypothesis(Claim.FAULT, facts.complaint, hint=hint) if _has_no_role(facts) else None
+    return Hypothesis(Claim.INVALID, facts.complaint, hint=hint) if _has_no_role(facts) else None
 
 
 def _has_no_role(facts: Facts) -> bool:
@@ -192,8 +194,10 @@ def newer_version_stated(facts: Facts) -> Hypothesis | None:
     """The page states a newer version of the tool than the machine has."""
     if sign := facts.sign("too-old"):
         return lack("tool", f"needs a tool: a newer version ({sign.line[:150]})", sign.subject)
+    if facts.lacks("file", "ref") or facts.sign("no-repository"):
+        return None  # no version has the reader's things
     for tool in dict.fromkeys([facts.language.tool] if facts.language else facts.programs[:3]):
-        name = re.sub(r"[\d.]+$", "", tool)
+        name = re.sub(r"(?:(?<=python)|(?<=pip)|(?<=sqlite))[\d.]+$", "", tool)
         stated = _stated_versions(name, facts.page.plan.source) if name.isalpha() else []
         if stated and (ours := facts.version_of(tool)):
             wanted = min(tuple(map(int, version.split("."))) for version in stated)

@@ -3,6 +3,7 @@
 import re
 
 from pytest_questwalk import languages
+from pytest_questwalk.languages.base import MARKED_AS_WRONG
 from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
@@ -12,17 +13,18 @@ from pytest_questwalk.verdict.rule import bash, block, rule
 CALL_WITH_BRACKETS = [each for each in languages.ALL if each.name in ("python", "javascript")]
 
 
-@rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"))
+@rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"), basis="guessed")
 def pasted_text(facts: Facts) -> Hypothesis | None:
-    """Bash cannot parse a line that has no prompt and starts with no program, or a lone word has no label."""
+    """Bash cannot parse a line that has no prompt, and reading it shows no slip; or a lone word has no label."""
     if facts.step.rule == "unlabelled-commands" and facts.command.text.isidentifier():
         return Hypothesis(Claim.MISREAD, "the word is output or prose")
-    if facts.step.rule not in ("shell", "unlabelled-commands") or "unexpected token" not in facts.said:
+    is_open = facts.outcome.ending == "unfinished"
+    if facts.step.rule not in ("shell", "unlabelled-commands") or not (is_open or "unexpected token" in facts.said):
         return None
     first = facts.command.text.split()[0]
-    is_shell = re.fullmatch(r"[\w-]+(?:=.*|\(\)\{?)|\(.*|\{|[./~$].*", first) or is_real_program(first)
-    is_text = facts.step.rule != "shell" or not (is_shell or facts.has_program(first))
-    return Hypothesis(Claim.MISREAD, "the line is output or prose") if is_text else None
+    is_grammar = re.fullmatch(r"[\w-]+(?:=.*|\(\)\{?)|\(.*|\{|for|while|until|if|case|function", first)
+    is_shell = (is_grammar and (is_open or facts.step.rule == "shell")) or (is_open and is_real_program(first))
+    return None if is_shell else Hypothesis(Claim.MISREAD, "the line is output or prose")
 
 
 @rule(bash("let map = new Map();"))
@@ -72,14 +74,17 @@ def pasted_prompts(facts: Facts) -> Hypothesis | None:
 @rule("## Common mistakes", bash("[ grep -q fig stock.txt ]"), basis="guessed")
 def wrong_on_purpose(facts: Facts) -> Hypothesis | None:
     """The block stands under a heading that collects mistakes, or bash refuses one that is said not to work."""
-    is_announced = facts.step.may_fail and facts.outcome.ending == "syntax"
+    is_marked = facts.command.shell and MARKED_AS_WRONG.search(f"# {facts.command.shell.remark[:300]}")
+    is_announced = (facts.step.may_fail or is_marked) and facts.outcome.ending == "syntax"
     is_meant = is_announced or (facts.step.amid_mistakes and not facts.blames_a_library)
     return Hypothesis(Claim.MISREAD, "it shows a mistake") if is_meant else None
 
 
 @rule(bash("area=$(( $1 * $2 ))"))
 def takes_arguments(facts: Facts) -> Hypothesis | None:
-    """A line uses a script's arguments, which a terminal does not have."""
+    """A line uses a script's arguments, which a terminal does not have, or ends the script with `exec`."""
+    if facts.outcome.ending == "died" and facts.bare.startswith("exec "):
+        return Hypothesis(Claim.MISREAD, "it is a line from a script")
     is_a_line = facts.command.shell and re.search(r"\$\{?[1-9]", re.sub(r"'[^']*'", "", facts.command.text))
     is_without = is_a_line and "set --" not in facts.page.code and not facts.lacks("program")
     is_without = is_without and not {"awk", "gawk", "perl", "sed"}.intersection(facts.programs)  # `$1` may be theirs

@@ -9,14 +9,10 @@ from pytest_questwalk.page.names import basename
 from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
-from pytest_questwalk.verdict.names import INVENTED
+from pytest_questwalk.verdict.names import INVENTED, MANIFESTS
 from pytest_questwalk.verdict.rule import bash, rule
 from pytest_questwalk.verdict.surroundings import PROJECT, short
 
-MANIFESTS = words(
-    "package.json package-lock.json Gemfile requirements.txt pyproject.toml setup.py Cargo.toml go.mod pom.xml "
-    "makefile Makefile Dockerfile docker-compose.yml _config.yml .env .env.example manage.py node_modules"
-)
 LEFT_BY_NPM = words("package.json package-lock.json node_modules")
 WANTS_A_PROJECT = r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)|No virtual environment found"
 RECENT_LINES = 40
@@ -29,7 +25,7 @@ def forgotten(facts: Facts) -> Hypothesis | None:
     name = facts.lacks("file", "ref", "table").removeprefix(facts.folder + "/")
     if facts.writes_in_a_lesson:
         name = posixpath.relpath(facts.absent_part, facts.folder)
-    elif not name or not facts.builds_its_world:
+    elif not name or not facts.builds_its_world or facts.misses_an_unnamed_file:
         return None
     return Hypothesis(Claim.FAULT, facts.complaint, needs=name, hint=f"no step makes {name}")
 
@@ -42,7 +38,8 @@ def readers_file(facts: Facts) -> Hypothesis | None:
         return None
     of_a_project = basename(name) in MANIFESTS and (facts.page.builds_on_something or facts.folder == HOME)
     is_introduced = facts.programs in (["ls"], ["tree"]) and facts.promise and facts.page.mentions[basename(name)] > 2
-    if (facts.builds_its_world or facts.writes_in_a_lesson) and not (of_a_project or is_introduced):
+    is_the_pages = (facts.builds_its_world or facts.writes_in_a_lesson) and not facts.misses_an_unnamed_file
+    if is_the_pages and not (of_a_project or is_introduced):
         return None
     return unsupplied(f"{name}, which the page does not supply", name)
 

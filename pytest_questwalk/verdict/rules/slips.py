@@ -4,6 +4,8 @@ import posixpath
 import re
 import sys
 
+from rapidfuzz.distance import OSA
+
 from pytest_questwalk.errors import nearest
 from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.languages.misspelling import is_shuffled, near_miss
@@ -93,6 +95,19 @@ def mistyped_file(facts: Facts) -> Hypothesis | None:
     return _correction(facts, wrong, alike[0], f"the page made {alike[0]}") if len(alike) == 1 else None
 
 
+@rule(bash("curl -O https://files.example/till_1.2.zip", "unzip till-1.2.zip"))
+def mistyped_download(facts: Facts) -> Hypothesis | None:
+    """The page downloads a file that it never uses, and the next command wants one with almost that name."""
+    before = [event for event in facts.history.events[-2:] if {"curl", "wget"} & {call[0] for call in event.calls}]
+    given = {thing.name for event in before for thing in event.effects.gives if facts.page.mentions[thing.name] == 1}
+    wanted = (need for need in sorted(facts.needs) if need.kind == "file" and "." in need.name and len(need.name) > 7)
+    for need in (need for need in wanted if not facts.history.binder(need) and need.name not in given):
+        if right := next((name for name in sorted(given) if OSA.distance(name, need.name) == 1), None):
+            reason = f"the page downloads {right}, and then uses {need.name}"
+            return Hypothesis(Claim.INVALID, reason, needs=need.name, hint=f"did you mean {right}?")
+    return None
+
+
 @rule(bash("mkdir src && touch src/main.c", "wc main.c"))
 def file_elsewhere(facts: Facts) -> Hypothesis | None:
     """The file is not where the command looks, but the page made one of that name in another folder."""
@@ -143,6 +158,7 @@ def mistyped_name(facts: Facts) -> Hypothesis | None:
         or not facts.language
         or facts.speaks_of_a_bug
         or (Thing("name", name) in facts.page.bound and not facts.is_lesson)
+        or f"`{name}`" in facts.page.plan.source
     ):
         return None
     recent = [event for event in facts.history.events[-40:] if event.heading == facts.step.heading or facts.is_lesson]
