@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Literal
 
-from pytest_questwalk.sandbox.observation import Observation, Process, nears_an_end, ports_of
+from pytest_questwalk.sandbox.observation import TICK_SECONDS, Observation, Process, nears_an_end, ports_of
 from pytest_questwalk.sandbox.traffic import Traffic
 from pytest_questwalk.settings import Limits
 
@@ -25,6 +25,10 @@ KEYS_IN_TRANSIT_SECONDS = 2
 DISK_CHECK_SECONDS = 1
 LOOP_CPU_SECONDS = 0.15
 LOOP_REPEATS = 3
+POLLING_SHARE = 0.25
+"""Of a command's limit."""
+MIN_POLLING_SECONDS = 3
+POLLING_CPU_SECONDS = 0.5
 SEEN_TO_PRINT_BYTES = 64 << 10
 DAY_SECONDS = 86400
 ALWAYS_LOOP = re.compile(
@@ -45,6 +49,8 @@ class Watch:
         self._traffic, self._uncapped_disk_bytes = traffic, uncapped_disk_bytes
         self.began = self._moved = self._looked = self._disk_checked = time.monotonic()
         self._spent = self._cpu_seconds = self._keys_due = self._loop_cpu_seconds = 0.0
+        self._printed, self._dozing_since = 0, (self.began, 0.0)
+        self._activity: object = None
         self._progress: object = None
         self._loop_inputs: object = None
         self._loop_states: Counter[bytes] = Counter()
@@ -74,6 +80,7 @@ class Watch:
         """`has_started`: the shell has taken the line, so it is not the line that it waits for."""
         now = time.monotonic()
         self._keep_time(seen, printed, now)
+        self._printed = printed
         if not seen.front_group:
             return "died"
         still = now - self._moved
@@ -151,7 +158,26 @@ class Watch:
             if nap < DAY_SECONDS:
                 return self._because("timeout", f"it sleeps for {nap:.0f} s, and its limit is {self._seconds:g} s")
             return self._because("timeout", "it waits for something that nothing is left to bring about")
+        if self._polls(seen):
+            return self._because(
+                "timeout", f"it has polled in silence for a quarter of its limit of {self._seconds:g} s"
+            )
         return "looping" if self._shell_loops(seen) else None
+
+    def _polls(self, seen: Observation) -> bool:
+        """Whether the same processes keep waking to look for something, while all else in the sandbox is idle."""
+        activity = (self._printed, seen.last_pid, self._traffic.downloads or self._traffic.connections)
+        since, cpu_seconds = self._dozing_since
+        if activity != self._activity or activity[2] or self._cpu_seconds - cpu_seconds > POLLING_CPU_SECONDS:
+            self._activity, self._dozing_since = activity, (self._looked, self._cpu_seconds)
+            return False
+        waits = [wait.seconds for each in seen.front for wait in each.waits]
+        awaits_an_end = any(wait is None or TICK_SECONDS < wait < self._seconds for wait in waits)
+        return (
+            self._looked - since > max(POLLING_SHARE * self._seconds, MIN_POLLING_SECONDS)
+            and bool(waits)
+            and not awaits_an_end
+        )
 
     def _shell_loops(self, seen: Observation) -> bool:
         """Whether the shell has been computing on its own, starting no program and reading nothing."""

@@ -15,7 +15,7 @@ from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.verdict.plain_output import LINE_NUMBER, Style, plain
 lazy from pytest_questwalk.verdict import values
 
-GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
+GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>(?:/[\w./-]*+(?!\S))?|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
 OWN_NAMES = re.compile(r"\b(?:learner|quest)\b")
 ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|(?:\$|>>>|(?<=[a-z])%) ?$")
 """A remark, or the prompt after output with no line end."""

@@ -117,7 +117,8 @@ def _is_on_purpose(walk: PageWalk, step: PlannedStep, line: int, fault: Fault) -
         return True
     start, end = step.lines
     lead = walk.survey.lines(start - 4, start - 1)
-    if CALLS_IT_A_TYPO.search(lead) or (fault.rule == "python-2" and SPEAKS_OF_PYTHON_2.search(lead)):
+    is_dated = fault.rule == "python-2" and (SPEAKS_OF_PYTHON_2.search(lead) or walk.survey.is_of_the_past(step))
+    if CALLS_IT_A_TYPO.search(lead) or is_dated:
         return True
     is_announced = step.may_fail or any(command.may_fail for command in step.commands)
     around = walk.survey.lines(min(step.exercise or start, start - 8), start - 1)

@@ -19,6 +19,7 @@ BLANK = pattern(
 BRACKETED = pattern(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
 OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]*+ ?\.\.\.\]|[\w-]++\]\.\.\.)"
+    r"|(?<=\s)\[[\w-]++(?:\|[\w-]++)++\](?!\S)"
 )
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
 OPENING = pattern(r"(?:for|while|until|if|case) .*[^\\]|[\w-]++ ?\(\) ?\{[ \t]*+(?:#.*)?")

@@ -15,6 +15,8 @@ from pytest_questwalk.verdict.surroundings import PROJECT, short
 
 LEFT_BY_NPM = words("package.json package-lock.json node_modules")
 WANTS_A_PROJECT = r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)|No virtual environment found"
+MEDIA = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|pdf|mp[34]|wav|xlsx?|docx?)$")
+"""A page cannot spell one of these out."""
 RECENT_LINES = 40
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
@@ -39,7 +41,7 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     of_a_project = basename(name) in MANIFESTS and (facts.page.builds_on_something or facts.folder == HOME)
     is_introduced = facts.programs in (["ls"], ["tree"]) and facts.promise and facts.page.mentions[basename(name)] > 2
     is_the_pages = (facts.builds_its_world or facts.writes_in_a_lesson) and not facts.misses_an_unnamed_file
-    if is_the_pages and not (of_a_project or is_introduced):
+    if is_the_pages and not (of_a_project or is_introduced or (MEDIA.search(name) and not facts.near_file)):
         return None
     return unsupplied(f"{name}, which the page does not supply", name)
 
