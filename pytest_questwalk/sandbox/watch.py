@@ -159,9 +159,7 @@ class Watch:
                 return self._because("timeout", f"it sleeps for {nap:.0f} s, and its limit is {self._seconds:g} s")
             return self._because("timeout", "it waits for something that nothing is left to bring about")
         if self._polls(seen):
-            return self._because(
-                "timeout", f"it has polled in silence for a quarter of its limit of {self._seconds:g} s"
-            )
+            return self._because("timeout", f"it polls in silence, and its limit is {self._seconds:g} s")
         return "looping" if self._shell_loops(seen) else None
 
     def _polls(self, seen: Observation) -> bool:
@@ -173,11 +171,8 @@ class Watch:
             return False
         waits = [wait.seconds for each in seen.front for wait in each.waits]
         awaits_an_end = any(wait is None or TICK_SECONDS < wait < self._seconds for wait in waits)
-        return (
-            self._looked - since > max(POLLING_SHARE * self._seconds, MIN_POLLING_SECONDS)
-            and bool(waits)
-            and not awaits_an_end
-        )
+        patience = max(POLLING_SHARE * self._seconds, MIN_POLLING_SECONDS)
+        return self._looked - since > patience and bool(waits) and not awaits_an_end
 
     def _shell_loops(self, seen: Observation) -> bool:
         """Whether the shell has been computing on its own, starting no program and reading nothing."""

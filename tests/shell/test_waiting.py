@@ -53,7 +53,7 @@ def test_what_will_end_is_awaited(one_machine, command):
 
 def test_a_program_that_polls_in_silence_is_given_up(one_machine):
     outcome = one_machine.run("python3 -c 'import time\nwhile not []: time.sleep(0.1)'", 12)
-    assert (outcome.ending, "polled" in outcome.why) == ("timeout", True)
+    assert (outcome.ending, "polls" in outcome.why) == ("timeout", True)
 
 
 def test_a_long_sleep_in_any_program_is_seen_in_each_sandbox(machine):

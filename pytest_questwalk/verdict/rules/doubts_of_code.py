@@ -14,6 +14,7 @@ LACK_OF_A_LIBRARY = re.compile(
     r"[\w.]+\.\w*(?:NotFound|NotExist|NoSuch|Unavailable|Connection|Auth|Credential|Permission|ReturnCode|Timeout)"
 )
 
+STAND_IN = re.compile(r"""['"]((?i:your|some|my)[-_ ][\w -]+|X\.Y[.Z]*|[xX]{3,}[\w-]*|<[\w -]+>)['"]""")
 REJECTS_THE_CALL = re.compile(
     r"(?:Uncaught )?\[?(?:Type|Value|Key|Index|Lookup|Range|Argument|Assertion|Attribute|Syntax|\w*Validation)Error\b"
     r"|.*\b(?i:deprecat\w+|removed|renamed|no longer|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid)\b"
@@ -136,6 +137,17 @@ def library_is_not_ready(facts: Facts) -> Hypothesis | None:
         return None
     is_its_own = facts.crashed_in_a_library and not REJECTS_THE_CALL.match(facts.complaint)
     return Hypothesis(Claim.DOUBT, "the reader has set the library up") if is_its_own else None
+
+
+@rule(python("import uuid", "uuid.UUID('your-id')"), basis="guessed")
+def stand_in_refused(facts: Facts) -> Hypothesis | None:
+    """A line refuses a value, and has a text that stands for the reader's own, such as `X.Y.Z` or `your-key`."""
+    is_refused = facts.language and not facts.missing and not facts.sign("no-member", "bad-call", "syntax")
+    frames = facts.language.frames(facts.said[-20_000:]) if facts.language and is_refused else []
+    line = next((facts.page.lines(frame.line, frame.line) for frame in frames if not frame.file), "")
+    quoted = STAND_IN.search(f"{line} {facts.complaint}") if frames else None
+    is_its_own = quoted and quoted[1] in facts.command.text
+    return Hypothesis(Claim.DOUBT, "the reader puts in a value of their own") if is_its_own else None
 
 
 @rule(python("import fractions", "fractions.Fraction.limit_denominator('1/3')"))
