@@ -55,7 +55,7 @@ for name in $names; do
   case $verb,$now in
     start,*|restart,*|reload,*|enable,1) service "$name" "$(echo "$verb" | sed s/enable/start/)" </dev/null &&
       service "$name" status >/dev/null || refuse;;
-    stop,*|disable,1) service "$name" stop || refuse;;
+    stop,*|disable,1) service "$name" stop && ! service "$name" status >/dev/null || refuse;;
     enable,|disable,) update-rc.d "$name" "$verb" || refuse;;
     status,*) service "$name" status || refuse;;
     is-active,*) service "$name" status >/dev/null || refuse; [ "$quiet" ] || echo active;;

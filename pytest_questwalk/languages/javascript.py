@@ -13,7 +13,7 @@ lazy from pytest_questwalk.languages import _javascript_cell, _javascript_effect
 
 IMPORT = re.compile(r"import .*|(?:const|let|var) [^=]+= ?require\([^()]+\)[\w.]*;?(?: //.*)?")
 NEW_EXAMPLE = re.compile(
-    r"([\w)\]}'\"](?=\s)[ \t]*+(?:\n|//.*+)\n(?:\n|//.*+\n){0,20}+(?=[\[(]|[-+/][^\s/*])|\]\n(?=\[))"
+    r"([\w)\]}'\"](?=\s)[ \t]*+(?:\n?//.*+|\n)\n(?:\n|//.*+\n){0,20}+(?=[\[(]|[-+/][^\s/*])|\]\n(?=\[))"
 )
 FOR_EVER = re.compile(r"^(?:while ?\(true\)|for ?\(;;\)|setInterval\()", re.MULTILINE)
 WAY_OUT = re.compile(r"\b(?:break|throw|exit|clearInterval|unref)\b")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 
-ARROW = pattern(r" ?(?:=>|-{1,2}>|→|⇒)\s*+|> ?")
+ARROW = pattern(r" ?(?:=>|-{1,2}>|→|⇒|<-(?= [\d'\"\[{]| (?:true|false|null|undefined|NaN)\b))\s*+|> ?")
 SAYS = pattern(r"\s*+(?:(?:prints?|logs)(?: out)?|outputs?|returns|result)(?: ?:\s*+|\s++(?:is:? )?|$)", re.IGNORECASE)
 LITERAL = pattern(
     r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""

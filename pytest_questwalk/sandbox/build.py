@@ -112,7 +112,7 @@ def _bootstrapped() -> Iterator[Path]:
         options = ["--variant=minbase", f"--include={packages}", *(f"--customize-hook={hook}" for hook in hooks)]
         # mmdebstrap would remove the image's own policy-rc.d, so we keep services from starting meanwhile.
         hold_back = 'echo "exit 101" > "$1/usr/sbin/policy-rc.d"; chmod +x "$1/usr/sbin/policy-rc.d"'
-        options += ["--skip=chroot/policy-rc.d", f"--essential-hook={hold_back}"]
+        options += ["--skip=chroot/policy-rc.d,chroot/start-stop-daemon", f"--essential-hook={hold_back}"]
         _run("mmdebstrap", *options, SUITE, archive)
         yield archive
 

@@ -30,6 +30,8 @@ ESCAPED = re.compile(r"\\u(2[0-9a-f]{3})")
 BRACES = re.compile(r"\{([^{}]*+)\}")
 LONG_FRACTION = re.compile(r"(?<![\d.])\d{1,15}\.\d{5,}+")
 LINE_NUMBER = re.compile(r"(?:(?<=<module>)|(?<=\.py)|(?<=\.js)):\d+")
+HOME_MODULE = re.compile(r"(?:__main__|builtins)\.")
+"""Where a prompt, or doctest, puts what it defines."""
 SPEAKER = re.compile(r"^(?:uncaught|-?(?:ba|z)?sh:) ")
 PROGRESS = re.compile(r"\d%\||[█━]{3}|(?:\d|it|[bB])/s\b")
 QUOTES = str.maketrans('‘’“”`"', "''''''", "\ufe0f")
@@ -57,7 +59,7 @@ def plain(line: str, style: Style) -> str:
     if PROGRESS.search(line[:MAX_LINE]):
         return VARIES
     line = ESCAPED.sub(lambda found: chr(int(found[1], 16)), unicodedata.normalize("NFC", line[:MAX_LINE]))
-    text = " ".join(line.lower().translate(QUOTES).split()).removeprefix("=> ").replace("__main__.", "")
+    text = HOME_MODULE.sub("", " ".join(line.lower().translate(QUOTES).split()).removeprefix("=> "))
     text = LINE_NUMBER.sub("", SPEAKER.sub("", text)).rstrip(":").replace("differ: char", "differ: byte")
     text = BRACES.sub(lambda found: "{" + ",".join(sorted(map(str.strip, found[1].split(",")))).strip(",") + "}", text)
     text = LONG_FRACTION.sub(lambda found: repr(float(f"{float(found[0]):.6g}")), text)

@@ -74,11 +74,11 @@ class Survey:
 
     def defines(self, name: str) -> bool:
         """Whether its code has a class or a function of this name."""
-        return name in self._defined
+        return name in self.definitions
 
     @cached_property
-    def _defined(self) -> set[str]:
-        return set(re.findall(r"\b(?:class|def|function) (\w+)", self.code))
+    def definitions(self) -> Counter[str]:
+        return Counter(re.findall(r"\b(?:class|def|function\*?) (\w+)", self.code))
 
     def is_of_the_past(self, step: PlannedStep) -> bool:
         """Whether the step is in a changelog or an upgrade guide, or is shown as what to replace."""

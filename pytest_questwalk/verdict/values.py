@@ -18,7 +18,8 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 NO_PART = re.compile(r"\[Object: null prototype\] |(?<=\w)\(\d++\)(?= [\[{])|^\(\d++\)(?= \[)|;$")
-HOLES = re.compile(r"<(\d{1,2}) empty items?>")
+HOLES = re.compile(r"<(\d{1,2}) empty items?>|\b(?:undefined|empty) [x×] (\d{1,2})\b")
+CONSTANTS = ("true", "false", "null", "none", "nil", "undefined", "nan")
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 # They print with their name in some versions, and without it in others.
 WRAPPERS = re.compile(r"(?:np|numpy)\.\w+|(?:frozen)?set|Object|Array")
@@ -35,6 +36,9 @@ class Value(NamedTuple):
     text: str = ""
     """Of a group, the name before its bracket."""
     items: tuple[Value, ...] = ()
+
+
+UNDEFINED = Value("word", "undefined")
 
 
 def is_same(shown: str, real: str, *, loosely: bool) -> bool:
@@ -59,7 +63,7 @@ def parse(text: str) -> Value | None:
     """None if the text is no value. Values with commas between them are a tuple."""
     if len(text) > MAX_TEXT:
         return None
-    text = HOLES.sub(lambda holes: ", ".join(["undefined"] * int(holes[1])), NO_PART.sub("", text.strip()))
+    text = HOLES.sub(lambda holes: ", ".join(["undefined"] * int(holes[1] or holes[2])), NO_PART.sub("", text.strip()))
     tokens, end = [], 0
     while token := TOKEN.match(text, end):
         tokens.append(token)
@@ -140,6 +144,8 @@ class _Comparison(NamedTuple):
             return True
         if {wanted.kind, got.kind} <= {"text", "word"}:
             return (self.loosely or wanted.kind == got.kind) and _fits(wanted.text, got.text)
+        if wanted.kind == "word" and got.kind == "{" and wanted.text.lower() not in CONSTANTS:
+            return self.loosely  # the author's name for the object
         if wanted.kind != got.kind:
             return self.loosely and bool(got.text) and len(got.items) == 1 and self.same(wanted, got.items[0])
         if wanted.kind == "number":
@@ -178,6 +184,7 @@ class _Comparison(NamedTuple):
             if not (match := next((each for each in left if self.same(item, each)), None)):
                 return False
             left.remove(match)
+        left = [item for item in left if not (self.loosely and item.items[1:] == (UNDEFINED,) and item.kind == "pair")]
         return not left or any(item.kind == "gap" for item in wanted.items)
 
 

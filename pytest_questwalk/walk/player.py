@@ -9,7 +9,7 @@ from pytest_questwalk.evidence.records import Command, Status, Step
 from pytest_questwalk.page.names import basename
 from pytest_questwalk.page.steps import PlannedStep
 from pytest_questwalk.verdict.policy import Ruling
-from pytest_questwalk.walk import events, reading, saving
+from pytest_questwalk.walk import events, reading, saving, terminal
 from pytest_questwalk.walk.findings import Finding, place_of, stamp
 from pytest_questwalk.walk.references import References
 from pytest_questwalk.walk.running import OUT_OF_TIME, StepRun
@@ -90,6 +90,8 @@ def _without_running(walk: PageWalk, planned: PlannedStep) -> Ruling:
 def _judge_ended_jobs(walk: PageWalk) -> None:
     for number, outcome in walk.machine.ended_jobs().items() if walk.jobs else ():
         job = walk.jobs.pop(number, None)
+        if job and not job.command.shell and (language := languages.by_label(job.planned.language)):
+            terminal.finish(language, outcome)
         if not job or not outcome.exit_code or outcome.exit_code in STOPPED:
             continue
         ruling = judge(walk.facts(job.planned, job.command, outcome, job.folder), lambda _: False)

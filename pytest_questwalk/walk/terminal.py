@@ -40,6 +40,12 @@ def worked(outcome: Outcome) -> bool:
     return outcome.exit_code == 0 and not any(outcome.pipeline)
 
 
+def finish(language: Language, outcome: Outcome) -> None:
+    """Makes the outcome of a driver that of its cell."""
+    outcome.output, outcome.exit_code, _, outcome.sought = language.finish(outcome.output, outcome.exit_code)
+    outcome.pipeline = ()
+
+
 def _run_cell(
     walk: PageWalk, language: Language, cell: Cell, seconds: float, answers: list[str], *, endless: bool = False
 ) -> Outcome:
@@ -49,8 +55,7 @@ def _run_cell(
             walk.machine.write(path, content)
             written[path] = content
     outcome = walk.machine.run(launch.command, seconds, answers, endless=endless)
-    outcome.output, outcome.exit_code, _, outcome.sought = language.finish(outcome.output, outcome.exit_code)
-    outcome.pipeline = ()
+    finish(language, outcome)
     return outcome
 
 

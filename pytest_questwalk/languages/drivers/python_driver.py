@@ -236,7 +236,8 @@ def await_threads() -> None:
 
     deadline = time.monotonic() + THREAD_SECONDS
     for thread in threading.enumerate():
-        if not thread.daemon and not thread.name.startswith(("MainThread", "ThreadPoolExecutor", "asyncio")):
+        is_lasting = thread.name.startswith(("MainThread", "ThreadPoolExecutor", "asyncio")) or "forever" in thread.name
+        if not thread.daemon and not is_lasting:
             thread.join(max(deadline - time.monotonic(), 0))
 
 

@@ -139,6 +139,20 @@ def library_is_not_ready(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "the reader has set the library up") if is_its_own else None
 
 
+@rule(
+    python("class Fruit:", "    pass", "fig = Fruit()"),
+    python("class Fruit:", "    def __len__(self):", "        return 1", "len(fig)"),
+)
+def other_version(facts: Facts) -> Hypothesis | None:
+    """An example crashes on what another block built, from a class or a function of which the page has several."""
+    if not facts.language or facts.missing or facts.blames_a_library or facts.step.must_run:
+        return None
+    others = (event for event in facts.ancestors if event.line != facts.step.lines[0] and not event.calls)
+    names = {thing.name for event in others for thing in event.effects.needs | event.effects.gives}
+    several = sorted(name for name in names if facts.page.definitions[name] > 1)
+    return Hypothesis(Claim.DOUBT, f"it means another version of {several[0]}") if several else None
+
+
 @rule(python("import uuid", "uuid.UUID('your-id')"), basis="guessed")
 def stand_in_refused(facts: Facts) -> Hypothesis | None:
     """A line refuses a value, and has a text that stands for the reader's own, such as `X.Y.Z` or `your-key`."""

@@ -97,7 +97,7 @@ def clone_not_entered(facts: Facts) -> Hypothesis | None:
     if folder in ("", ".") or not re.fullmatch(r"[\w.-]+", folder) or folder in name or len(before[0].calls) > 1:
         return None
     between = facts.page.lines(before[0].line, facts.step.lines[0]).partition(before[0].text)[2]
-    told = re.search(r"(?i)\bcd\b|director|folder|\broot\b|\binside\b", between)
+    told = re.search(r"(?i)\bcd\b|director|folder|\broot\b|\binside\b|source tree|checkout", between)
     if (enters and facts.page.mentions[basename(name)] == 1) or (basename(name) in MANIFESTS and not told):
         hint = f"the clone makes the folder {folder}, and nothing enters it"
         return Hypothesis(Claim.INVALID, facts.complaint, needs=basename(name), hint=hint)
