@@ -18,7 +18,8 @@ from pytest_questwalk.verdict.rule import bash, block, python, rule
 DOWNLOAD_LINES = 20
 ALIKE = 0.55
 WORK_ON_FILES = EVERYDAY_PROGRAMS - words("chown kill pkill ssh wait") | words(
-    "bundle cargo cc cmake g++ gawk go patch perl pnpm pytest rustc tsc uv yarn"
+    "bundle bzip2 cargo cc cmake column g++ gawk go install java javac join md5sum patch perl pnpm pytest rustc "
+    "sha1sum sha512sum tsc uv xz yarn zcat"
 )
 OWN_FILE = bash("touch notes.txt")
 

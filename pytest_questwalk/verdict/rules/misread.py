@@ -15,7 +15,7 @@ CALL_WITH_BRACKETS = [each for each in languages.ALL if each.name in ("python", 
 
 @rule(bash("echo one", "echo two", "stocktotal 12 (3 new)"), basis="guessed")
 def pasted_text(facts: Facts) -> Hypothesis | None:
-    """Bash cannot parse a line that has no prompt, and reading it shows no slip; or a lone word has no label."""
+    """Bash cannot parse a line that has no prompt, and may be no command; or a lone word has no label."""
     if facts.step.rule == "unlabelled-commands" and facts.command.text.isidentifier():
         return Hypothesis(Claim.MISREAD, "the word is output or prose")
     is_open = facts.outcome.ending == "unfinished"
@@ -23,7 +23,8 @@ def pasted_text(facts: Facts) -> Hypothesis | None:
         return None
     first = facts.command.text.split()[0]
     is_grammar = re.fullmatch(r"[\w-]+(?:=.*|\(\)\{?)|\(.*|\{|for|while|until|if|case|function", first)
-    is_shell = (is_grammar and (is_open or facts.step.rule == "shell")) or (is_open and is_real_program(first))
+    is_command = is_real_program(first) and " (" not in facts.bare  # brackets may hold a remark
+    is_shell = (is_grammar or is_command) and (is_open or facts.step.rule == "shell")
     return None if is_shell else Hypothesis(Claim.MISREAD, "the line is output or prose")
 
 
