@@ -49,7 +49,7 @@ class Watch:
         self._traffic, self._uncapped_disk_bytes = traffic, uncapped_disk_bytes
         self.began = self._moved = self._looked = self._disk_checked = time.monotonic()
         self._spent = self._cpu_seconds = self._keys_due = self._loop_cpu_seconds = 0.0
-        self._printed, self._dozing_since = 0, (self.began, 0.0)
+        self._dozing_since = (self.began, 0.0)
         self._activity: object = None
         self._progress: object = None
         self._loop_inputs: object = None
@@ -80,12 +80,13 @@ class Watch:
         """`has_started`: the shell has taken the line, so it is not the line that it waits for."""
         now = time.monotonic()
         self._keep_time(seen, printed, now)
-        self._printed = printed
         if not seen.front_group:
             return "died"
         still = now - self._moved
         found = self._over_limit(seen, printed, now)
-        return found or (self._waiting_for(seen, still) or self._endless(seen, still) if has_started else None)
+        if found or not has_started:
+            return found
+        return self._waiting_for(seen, still) or self._endless(seen, still, printed)
 
     def _keep_time(self, seen: Observation, printed: int, now: float) -> None:
         """Time lost to a loaded machine, or to a package index, does not count against the limit."""
@@ -145,7 +146,7 @@ class Watch:
         """A server that watches files, or logs a heartbeat, is never quite still."""
         return not self._traffic.downloads and not any(each.busy or each.age < 1 for each in front)
 
-    def _endless(self, seen: Observation, still: float) -> Finding | None:
+    def _endless(self, seen: Observation, still: float, printed: int) -> Finding | None:
         is_always_loop = ALWAYS_LOOP.fullmatch(self._command) and not WAY_OUT.search(self._command)
         if is_always_loop and self._looked - self.began > HOPELESS_SECONDS:
             return self._because("timeout", "its loop has a condition that is always true, and no way out")
@@ -158,15 +159,16 @@ class Watch:
             if nap < DAY_SECONDS:
                 return self._because("timeout", f"it sleeps for {nap:.0f} s, and its limit is {self._seconds:g} s")
             return self._because("timeout", "it waits for something that nothing is left to bring about")
-        if self._polls(seen):
+        if self._polls(seen, printed):
             return self._because("timeout", f"it polls in silence, and its limit is {self._seconds:g} s")
         return "looping" if self._shell_loops(seen) else None
 
-    def _polls(self, seen: Observation) -> bool:
+    def _polls(self, seen: Observation, printed: int) -> bool:
         """Whether the same processes keep waking to look for something, while all else in the sandbox is idle."""
-        activity = (self._printed, seen.last_pid, self._traffic.downloads or self._traffic.connections)
+        traffic = self._traffic.downloads or self._traffic.connections
+        activity = (printed, seen.last_pid, traffic)
         since, cpu_seconds = self._dozing_since
-        if activity != self._activity or activity[2] or self._cpu_seconds - cpu_seconds > POLLING_CPU_SECONDS:
+        if activity != self._activity or traffic or self._cpu_seconds - cpu_seconds > POLLING_CPU_SECONDS:
             self._activity, self._dozing_since = activity, (self._looked, self._cpu_seconds)
             return False
         waits = [wait.seconds for each in seen.front for wait in each.waits]

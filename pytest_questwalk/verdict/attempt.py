@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from pytest_questwalk import languages
-from pytest_questwalk.languages.base import SignKind, Thing
+from pytest_questwalk.languages.base import Frame, SignKind, Thing
 from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.sandbox.terminal_text import visible
 from pytest_questwalk.verdict import compare, signs
@@ -35,6 +35,11 @@ class Attempt(Context):
     @cached_property
     def signs(self) -> list[Sign]:
         return [] if self.mismatch else signs.read(self.said) or self._silent_signs() or self._absent_operands()
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        """Of code: the places that its error names, innermost first."""
+        return self.language.frames(self.said[-20_000:]) if self.language else []
 
     @cached_property
     def failed(self) -> bool:

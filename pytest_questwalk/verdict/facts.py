@@ -104,8 +104,7 @@ class Facts(Surroundings):
     @cached_property
     def crashed_in_a_library(self) -> bool:
         """Below the page's own code, the error passed through a library that is not the language's own."""
-        frames = self.language.frames(self.said[-20_000:]) if self.language else []
-        for frame in frames:
+        for frame in self.frames:
             if IN_A_LIBRARY.search(frame.file):
                 return True
             if not frame.file or basename(frame.file) in self.history.sources:

@@ -72,6 +72,10 @@ class Survey:
         own = sum(thing.kind == "file" and "*" not in thing.name for thing in made)
         return len(foreign) <= max(FORGOTTEN_FILES, own) and invented <= FORGOTTEN_FILES
 
+    def speaks_of(self, name: str) -> bool:
+        """Whether the name stands alone in a code span."""
+        return f"`{name}`" in self.plan.source
+
     def defines(self, name: str) -> bool:
         """Whether its code has a class or a function of this name."""
         return name in self.definitions

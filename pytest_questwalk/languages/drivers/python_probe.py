@@ -43,16 +43,20 @@ def wrong_word(path: str, keywords: list[str]) -> list[str]:
     return next(([keyword, f"{owner}()", *parameters] for keyword in keywords if keyword not in parameters), [])
 
 
+def own_classes(kind: type) -> list[type]:
+    """The class and its bases, without Python's own."""
+    return [each for each in kind.__mro__ if each.__module__ not in ("builtins", "typing")]
+
+
 def is_plain(kind: type) -> bool:
     """Its objects are of this very class, and make up no attribute on demand."""
     hooks = {"__getattr__", "__getattribute__", "__new__"}
-    own = (each for each in kind.__mro__ if each.__module__ not in ("builtins", "typing"))
-    return type(kind).__call__ is type.__call__ and all(hooks.isdisjoint(vars(each)) for each in own)
+    return type(kind).__call__ is type.__call__ and all(hooks.isdisjoint(vars(each)) for each in own_classes(kind))
 
 
 def is_mentioned(kind: type, name: str) -> bool:
     """Whether the modules of the class and its bases have the word, or a way to set any attribute."""
-    modules = {sys.modules[each.__module__] for each in kind.__mro__ if each.__module__ not in ("builtins", "typing")}
+    modules = {sys.modules[each.__module__] for each in own_classes(kind)}
     return any(re.search(rf"\b{name}\b|setattr\(self|self\.__dict__", inspect.getsource(module)) for module in modules)
 
 

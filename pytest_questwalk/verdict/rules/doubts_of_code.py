@@ -156,10 +156,10 @@ def other_version(facts: Facts) -> Hypothesis | None:
 @rule(python("import uuid", "uuid.UUID('your-id')"), basis="guessed")
 def stand_in_refused(facts: Facts) -> Hypothesis | None:
     """A line refuses a value, and has a text that stands for the reader's own, such as `X.Y.Z` or `your-key`."""
-    is_refused = facts.language and not facts.missing and not facts.sign("no-member", "bad-call", "syntax")
-    frames = facts.language.frames(facts.said[-20_000:]) if facts.language and is_refused else []
-    line = next((facts.page.lines(frame.line, frame.line) for frame in frames if not frame.file), "")
-    quoted = STAND_IN.search(f"{line} {facts.complaint}") if frames else None
+    if facts.missing or facts.sign("no-member", "bad-call", "syntax") or not facts.frames:
+        return None
+    line = next((facts.page.lines(frame.line, frame.line) for frame in facts.frames if not frame.file), "")
+    quoted = STAND_IN.search(f"{line} {facts.complaint}")
     is_its_own = quoted and quoted[1] in facts.command.text
     return Hypothesis(Claim.DOUBT, "the reader puts in a value of their own") if is_its_own else None
 
@@ -190,5 +190,5 @@ def given_by_unrun_code(facts: Facts) -> Hypothesis | None:
 def left_to_write(facts: Facts) -> Hypothesis | None:
     """A cell lacks a name that no code binds and that the text speaks of, as it does of an exercise's answer."""
     name = facts.lacks("name") if facts.step.must_run else ""
-    is_told_of = name and f"`{name}`" in facts.page.plan.source and Thing("name", name) not in facts.page.bound
+    is_told_of = name and facts.page.speaks_of(name) and Thing("name", name) not in facts.page.bound
     return Hypothesis(Claim.DOUBT, f"the reader writes {name}") if is_told_of else None

@@ -158,7 +158,7 @@ def mistyped_name(facts: Facts) -> Hypothesis | None:
         or not facts.language
         or facts.speaks_of_a_bug
         or (Thing("name", name) in facts.page.bound and not facts.is_lesson)
-        or f"`{name}`" in facts.page.plan.source
+        or facts.page.speaks_of(name)
     ):
         return None
     recent = [event for event in facts.history.events[-40:] if event.heading == facts.step.heading or facts.is_lesson]
