@@ -95,6 +95,9 @@ class Bubblewrap(Backend):
             control, far_end = socket.socketpair()
             inherited.enter_context(far_end)
             info = os.dup(inherited.enter_context(tempfile.TemporaryFile()).fileno())
+            # Not the terminal, where the echo of what we type would run through its words.
+            errors, errors_there = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+            inherited.callback(os.close, errors_there)
             argv = [*unprivileged, *layout.before, self._program, "--info-fd", str(info), "--seccomp", str(filtered)]
             argv += [*ISOLATION, *LEARNER, *layout.mounts, *_finishing_options(layout, files)]
             # Set for the inside alone: the page's PATH or LD_PRELOAD must not steer the host's programs.
@@ -104,17 +107,27 @@ class Bubblewrap(Backend):
                 [*argv, "/bin/sh", "-c", _first_process(limits)],
                 stdin=far_end.fileno(),
                 stdout=learner_side,
-                stderr=learner_side,
+                stderr=errors_there,
                 pass_fds=(info, filtered, *files.values()),
                 env={"PATH": ":".join(protocol.SYSTEM_PATH)},
                 start_new_session=True,
             )
-        return Jail(process, terminal, control, info)
+        return Jail(process, terminal, control, info, errors)
 
 
 class Jail:
-    def __init__(self, process: subprocess.Popen[bytes], terminal: int, control: socket.socket, info: int) -> None:
-        self._process, self.terminal, self._control, self._info = process, terminal, control, info
+    def __init__(
+        self, process: subprocess.Popen[bytes], terminal: int, control: socket.socket, info: int, errors: int
+    ) -> None:
+        self._process, self.terminal, self._control = process, terminal, control
+        self._info, self._errors = info, errors
+
+    def complaint(self) -> str:
+        try:
+            said = os.read(self._errors, 1 << 16).decode(errors="replace").strip()
+        except BlockingIOError:
+            return ""
+        return f"{said}\n{advice(said)}".strip()
 
     def send(self, data: bytes) -> None:
         self._control.sendall(data)
@@ -139,8 +152,8 @@ class Jail:
         self.kill()
         self._process.wait()
         self._control.close()
-        os.close(self.terminal)
-        os.close(self._info)
+        for descriptor in (self.terminal, self._info, self._errors):
+            os.close(descriptor)
 
 
 def advice(said: str) -> str:
@@ -171,7 +184,7 @@ def _finishing_options(layout: Layout, files: Mapping[str, int]) -> list[str]:
 
 def _first_process(limits: Limits) -> str:
     return (
-        f"umask 022; ulimit -c 0; ulimit -d {RESERVABLE * limits.memory_mib << 10};"
+        f"exec 2>&1; umask 022; ulimit -c 0; ulimit -d {RESERVABLE * limits.memory_mib << 10};"
         f"ulimit -u {limits.processes} 2>/dev/null || ulimit -p {limits.processes};"  # bash's spelling, then dash's
         f"{protocol.FURNISH_HOME};"
         f"setsid -f -c {' '.join(protocol.SHELL)} <&1; exec >&0 2>/dev/null; {protocol.AWAIT_HELPER}"

@@ -130,6 +130,9 @@ class Stay:
         self._patience = threading.Timer(CLEARING_SECONDS, self.kill)
         self._patience.daemon = True
 
+    def complaint(self) -> str:
+        return ""
+
     def send(self, data: bytes) -> None:
         with self._sending:
             if self._finished:

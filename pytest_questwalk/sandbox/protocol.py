@@ -58,6 +58,9 @@ class Sandbox(Protocol):
     terminal: int
     """The file descriptor of that terminal."""
 
+    def complaint(self) -> str:
+        """What was said instead of starting, apart from the terminal, and how to go on."""
+
     def send(self, data: bytes) -> None:
         """Write to the input of process 1."""
 

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pytest_questwalk.sandbox import bubblewrap
 from pytest_questwalk.sandbox.hooks import STATE_FILE, STOPPED_STATUS, TERMINAL_DESCRIPTOR
 from pytest_questwalk.sandbox.interrupting import INTERRUPT_SECONDS, PATIENCE_SECONDS, interrupt, resynchronise
 from pytest_questwalk.sandbox.keyboard import Keyboard
@@ -246,8 +245,8 @@ class Shell:
         if terminal.await_prompt(said, PATIENCE_SECONDS):
             return terminal
         os.close(descriptor)
-        reason = "\n".join(line for line in visible(said.text()).splitlines() if "__qw_" not in line)
-        raise SandboxError(f"the sandbox did not start: {reason or 'no prompt'}\n{bubblewrap.advice(reason)}".strip())
+        shown = "\n".join(line for line in visible(said.text()).splitlines() if "__qw_" not in line).strip()
+        raise SandboxError(f"the sandbox did not start: {self._sandbox.complaint() or shown or 'no prompt'}")
 
 
 def _restoring(path: str, folder: str) -> str:

@@ -130,7 +130,9 @@ def test_a_reports_folder_that_cannot_be_written_fails_the_run(project):
 
 def test_forbidden_namespaces_say_how_to_go_on(project):
     project.page("a.md", "true")
-    project.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied'; exit 1").chmod(0o755)
+    # In pieces, as bubblewrap writes it, and after the terminal has echoed a part of a line.
+    refusal = "printf __qw_; printf 'bwrap: ' >&2; echo 'setting up uid map: Permission denied' >&2; exit 1"
+    project.write("bin/bwrap", f"#!/bin/sh\n{refusal}").chmod(0o755)
     for folder in (project.root, *project.root.parents[:3]):
         folder.chmod(folder.stat().st_mode | 0o001)  # root hands bubblewrap to the user nobody
     done = project.walk("a.md", env={"PATH": f"{project.root}/bin:{os.environ['PATH']}"})
