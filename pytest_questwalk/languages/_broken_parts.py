@@ -13,7 +13,7 @@ MAX_SEARCHED = 10_000
 PARAGRAPH = re.compile(r"\n[ \t]*+\n(?=[\w@])")
 STATEMENT = re.compile(
     r"(?:\} ?)?(?:async|await|class|const|def|elif|else|export|for|func|function|if|import|let|return|var|while|with)\b"
-    r"|\{[\"']|\w++: [\[{]|[a-z_][\w.]*+(?:\(| [-+:]?[=+] )|[\w.]++:? [\w.]++\(.*[:{]$"
+    r"|\{[\"']|\w++: (?:[\[{]|new )|[a-z_][\w.]*+(?:\(| [-+:]?[=+] )|[\w.]++:? [\w.]++\(.*[:{]$"
 )
 ASSIGNMENT = re.compile(r"(?:const |let |var )?[a-z]\w*+ = .*[(\"']")
 NO_CODE = re.compile(

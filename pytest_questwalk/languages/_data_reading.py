@@ -24,7 +24,8 @@ HALF_QUOTED = re.compile(
     r"""^ *+(?:- )?[\w-]++: (?:\[(?:"[^"\n]*+", ?)*+)?[\w.]++"(?:$|[,\]])|^ *+\w++":$""", re.MULTILINE
 )
 """YAML takes the quote as a part of the value."""
-YAML_LINE = re.compile(r"""\s*(?:#|$|- |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?!/))""")
+OPEN_QUOTE = re.compile(r""" *+(?:- |[\w-]++: )++["'][^"'\n]++""")
+YAML_LINE = re.compile(r"""\s*(?:#|$|[-*] |-$|---|["']?[\w./$<-][^:\s]{0,200}["']?:(?!/))""")
 
 
 def _json_error(text: str) -> json.JSONDecodeError | None:
@@ -114,6 +115,10 @@ def yaml_faults(source: Source) -> list[Fault]:
         return []
     rows = text.split("\n")
     row = min(error.problem_mark.line, len(rows) - 1)
+    if error.context_mark and "quoted scalar" in f"{error.context}" and "end of stream" in f"{error.problem}":
+        row = error.context_mark.line
+        if OPEN_QUOTE.fullmatch(rows[row]) and not STAND_IN.search(rows[row]):
+            return [Fault(row + 1, "yaml-syntax", "a quote is never closed")]
     if not source.whole and not _is_one_yaml_excerpt(rows, row):
         return []
     return [] if STAND_IN.search(rows[row]) else [Fault(row + 1, "yaml-syntax", f"not valid YAML: {error.problem}")]

@@ -11,6 +11,7 @@ from pytest_questwalk.languages._javascript_effects import (
     VARIABLES,
     declared,
     imports,
+    shows_a_type,
     used_names,
 )
 from pytest_questwalk.languages._remarks import raising_rows, shown_rows
@@ -42,6 +43,8 @@ def rewritten(root: Node, cell: Cell, *, typed: bool) -> str:
         repeated = any(counts[name] > 1 for name in declared(statement))
         if statement.type == "import_statement":
             edits.append(replace(statement, _import(statement, values, "var" if repeated else "let")))
+        elif shows_a_type(statement):
+            edits.append(replace(statement, ";"))
         else:
             edits += _statement(statement, shown=row in shown, raises=row in raising, repeated=repeated)
     accessors = ",".join(f"{name}:[()=>{name},__qw=>{name}=__qw]" for name in counts if name != "console")

@@ -95,8 +95,17 @@ def imports(statement: Node) -> Iterator[tuple[str, str]]:
 
 def used_names(root: Node) -> set[str]:
     """Those that are used as values, outside imports."""
-    nodes = descend(root, lambda node: node.type not in ONLY_TYPES and node.type != "import_statement")
+    nodes = descend(root, lambda node: not _holds_no_value(node))
     return {text(node) for node in nodes if node.type in ("identifier", "shorthand_property_identifier")}
+
+
+def _holds_no_value(node: Node) -> bool:
+    return node.type in ONLY_TYPES or node.type == "import_statement" or shows_a_type(node)
+
+
+def shows_a_type(node: Node) -> bool:
+    """`Infer<typeof schema>;` is no statement, but the way in which a page shows a type."""
+    return node.type == "expression_statement" and node.children[0].type == "instantiation_expression"
 
 
 def free_names(scope: Node) -> set[str]:

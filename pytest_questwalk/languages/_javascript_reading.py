@@ -9,6 +9,7 @@ from pytest_questwalk.languages._broken_parts import LONE_LINE
 from pytest_questwalk.languages._guesses import Line, Slip, lost_comma, lost_comma_between, splice, swaps
 from pytest_questwalk.languages._javascript_effects import FUNCTIONS, GLOBALS, scopes
 from pytest_questwalk.languages._remarks import leaves_out
+from pytest_questwalk.languages._scopes import Scope
 from pytest_questwalk.languages._strays import PageNames
 from pytest_questwalk.languages._tree import descend, inside, parse, text
 from pytest_questwalk.languages._tree_reading import BACKTICK_STRINGS, SLASH_COMMENTS, TreeReader
@@ -25,6 +26,7 @@ OBJECTS = {
     "Json": "JSON",
     "Url": "URL",
     "Require": "require",
+    "argument": "arguments",
     "True": "true",
     "False": "false",
 }
@@ -42,11 +44,12 @@ FIELD = re.compile(r"\$\{(\w+)[\w.]*\}")
 MAY_HOLD_A_SLIP = re.compile(r"""\$\{|\bclass |new new |\bconst \w+;|\b(\w+), (?:\w+, ){0,3}\1\b""")
 BARE_CONSTANT = re.compile(r"const \w+;")
 ENTRY = re.compile(r"\s+(?:\w+: .*|\});")
+TYPED_ENTRY = re.compile(r"\s+\w+: (?:string|number|boolean|any|unknown|object)\b")
 PLAIN_LINES = ("", "if (x) {", "} else {", "x(() => {", "x = {", "class X {", "x(")
 
 
 def _semicolon_after_an_entry(line: Line) -> Iterator[Slip]:
-    if ENTRY.fullmatch(line.code):
+    if ENTRY.fullmatch(line.code) and not TYPED_ENTRY.match(line.code):
         end = len(line.code)
         yield Slip(splice(line, end - 1, end, ","), "an entry ends in ; where a comma is meant", certain=True)
 
@@ -58,7 +61,16 @@ GUESSES = (
     swaps(r"(?<=\)) = >", " =>", "the arrow is split"),
     swaps(r"^import from(?= [\"'])", "import", "the import names nothing before from"),
     swaps(r"(?<=\w)\.(?=\()", "", "a dot stands before a bracket"),
+    swaps(r"""(?<=x['"])(?=[a-z]\w+\()""", ".", "a dot is missing before the method"),
     _semicolon_after_an_entry,
+    swaps(r"^(?:const|let|var)(?= [\w{}, ]+ from [\"'])", "import", "an import starts as a declaration does"),
+    swaps(r"""(?<=x['"])(?=function\b)""", ", ", "a comma is missing between two items"),
+    swaps(r"(?<=\))\.$", ",", "a dot stands where a comma is meant"),
+    swaps(r"(?<=\w) {2,}(?=\w.*\),$)|(?<=\w) (?=\[ \w+\()", ": ", "a colon is missing after the key"),
+    swaps(r"(?<=\w: )= (?=\w+ =>)", "", "an = follows the colon"),
+    swaps(r"(?<=\w) (?:\|\||&&) (?=[,)])", "", "an operator has nothing on its right"),
+    swaps(r"(?<=\))\)\)+(?=;$)", "", "a ) closes nothing"),
+    swaps(r"(?<=\d);(?= \w+ = [^;]+;[^;]+;[^;]+\) ?\{$)", ",", "the loop's header has a ; too many"),
     swaps(r"==>", "=>", "the arrow has an = too many"),
     swaps(r"\bint(?= \w+ ?=)", "let", "JavaScript has no int"),
 )
@@ -97,7 +109,7 @@ def read(language: str, sources: Sequence[Source], ask: Ask) -> list[list[Fault]
                 *_awaits_outside_async(root),
                 *page.faults(block, strays),
                 *_misspelt_built_ins(code, unbound, sources),
-                *(_slips(root, page) if MAY_HOLD_A_SLIP.search(source.text) else ()),
+                *(_slips(root, block) if MAY_HOLD_A_SLIP.search(source.text) else ()),
             ]
         )
     lone = [found for found in faults if found and found[0].message == LONE_LINE]
@@ -111,10 +123,11 @@ def _tree_of(language: str, code: str) -> Node:
     return typed if root.has_error and not (typed := parse("tsx", code, patience=0)).has_error else root
 
 
-def _slips(root: Node, page: PageNames) -> Iterator[Fault]:
+def _slips(root: Node, block: Scope) -> Iterator[Fault]:
+    bound = {name for scope in block.inwards() for name in scope.bindings}
     for node in descend(root):
         row, said = node.start_point.row + 1, text(node) if node.type in ("string", "property_identifier") else ""
-        if node.type == "string" and (field := FIELD.search(said)) and field[1] in page.anywhere and "`" not in said:
+        if node.type == "string" and (field := FIELD.search(said)) and field[1] in bound and "`" not in said:
             message = f"the string is not in backticks, so {field[0]} stays as it is"
             yield Fault(row, "javascript-lost-backticks", message, "", (said, f"`{said[1:-1]}`"))
         elif said and node.parent and node.parent.type == "method_definition" and gap(said, "constructor") <= Gap.INNER:
@@ -139,6 +152,8 @@ def _misspelt_built_ins(code: str, unbound: set[str], sources: Sequence[Source])
     for found in re.finditer(r"(\.?)\b([A-Za-z]{3,40})\b(?=[.(]|\s*[-+=<>;)])", code):
         dot, name = found.groups()
         meant = _member_like(name) if dot else name in unbound and OBJECTS.get(name)
+        if meant == "arguments" and not code.endswith((".call(", ".apply(this, ", ".from("), 0, found.start()):
+            continue
         if meant == "Error" and not code.endswith("new ", 0, found.start()):
             continue
         if meant and meant != name and not any(re.search(rf"(?<![.\w]){name}\b", each.text) for each in sources if dot):

@@ -57,7 +57,7 @@ GRAMMAR = Grammar(
         swaps(r"(?<=[!=]=) ?=", "", "the comparison has an = too many"),
         swaps(r"(?<= )&&(?= )", "and", "Python's word is and"),
         swaps(r"(?<= )\|\|(?= )", "or", "Python's word is or"),
-        swaps(r"(?<=\w)\.(?=[(\[])", "", "a dot stands before a bracket"),
+        swaps(r"(?<=\w)\.(?=\(|\[(?![a-z ]+\]$))", "", "a dot stands before a bracket"),
         swaps(r"(?<=\\)\s+$", "", "a blank follows the backslash"),
     ),
     ("pass", "x,", "if x:", "elif x:", "except x:", "def x():", "x("),

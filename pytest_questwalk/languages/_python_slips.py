@@ -23,6 +23,8 @@ SPECIAL_METHODS = words(
     """init new del repr str call len iter next reversed contains getitem setitem delitem getattr setattr enter exit
     eq lt hash add"""
 )
+SHIFTS = (ast.LShift, ast.RShift, ast.BitOr)
+"""Libraries give these an effect."""
 FIELD = re.compile(r"(?<![{$])\{([A-Za-z_]\w*)[}.:!]")
 
 
@@ -34,12 +36,37 @@ def slips(code: str, tree: ast.Module, block: Scope) -> Iterator[Fault]:
         for each in checker.Checker(tree).messages:
             if type(each).__name__ in FORMAT_ERRORS:
                 yield Fault(each.lineno, "python-format", each.message % each.message_args)
+    if "print(" in code:
+        yield from _formats_after_print(tree)
+    if "return" in code:
+        yield from _lost_returns(tree)
     for owner in tree.body if "class " in code else ():
         for method in owner.body if isinstance(owner, ast.ClassDef) else ():
             if isinstance(method, (ast.FunctionDef, ast.AsyncFunctionDef)):
                 yield from _in_method(method)
         if isinstance(owner, ast.ClassDef) and not leaves_out(code, "#") and not elides(tree):
             yield from _unset_attributes(owner, code)
+
+
+def _formats_after_print(tree: ast.Module) -> Iterator[Fault]:
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.BinOp(left=ast.Call(func=ast.Name(id="print")), op=ast.Mod())
+                | ast.Attribute(value=ast.Call(func=ast.Name(id="print")), attr="format")
+            ):
+                yield Fault(node.lineno, "python-format", "the values are outside print's brackets, and go to None")
+
+
+def _lost_returns(tree: ast.Module) -> Iterator[Fault]:
+    """One branch returns a value, and the other ends with a variable or a sum that nothing takes."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.If(body=[*_, ast.Return(value=ast.expr())], orelse=[*_, ast.Expr(value=value)]):
+                names = {each.id for each in ast.walk(node.test) if isinstance(each, ast.Name)}
+                first = value.left if isinstance(value, ast.BinOp) and not isinstance(value.op, SHIFTS) else value
+                if isinstance(first, ast.Name) and first.id in names:
+                    yield Fault(value.lineno, "python-lost-return", "this branch lacks its return")
 
 
 def _in_method(method: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Fault]:

@@ -105,7 +105,7 @@ def _syntax_fault(source: Source, complaint: str) -> Fault | None:
 
 def _leaves_out(row: Row, rows: list[Row]) -> bool:
     """A stand-in on the line, or a comment in place of the body that ends there."""
-    if re.search(r"\.\.\.|…|\{%|_{3}|[<>]\s*$|(?<!<)<\w", row.code):
+    if re.search(r"\.\.\.|…|\{%|_{3}|[<>]\s*$|(?<!<)<\w", row.code) or ">(" in row.text.replace(" >(", ""):
         return True
     above = rows[: row.number - 1]
     last_code = next((each for each in reversed(above) if each.code.strip()), row)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_questwalk.languages._shell_text import COMMON_COMMANDS, Row
+from pytest_questwalk.languages._subcommands import CALL_WITH_SUBCOMMAND, SUBCOMMANDS
 from pytest_questwalk.languages.base import Fault, Source, words
 from pytest_questwalk.languages.misspelling import Gap, gap
 lazy from pytest_questwalk.languages import _data_reading
@@ -74,6 +75,19 @@ SLIPS = (
         None,
         "find's -exec needs \\; or + at its end",
     ),
+    Slip(
+        "shell-operand",
+        r"^\s*(?:sudo )?(?:docker|podman) (?:image )?build(?: --no-cache)? (?:-t|--tag) [\w./:-]*[\w]()$",
+        " .",
+        "the build is given no folder, such as .",
+    ),
+    Slip(
+        "shell-operand",
+        r"^\s*kubectl (?:apply|create|delete|replace) ()[\w./:~-]+\.(?:ya?ml|json)$",
+        "-f ",
+        "kubectl takes a file only after -f",
+    ),
+    Slip("shell-operand", r"(?<=\s)https?:(/)[\w]", "//", "the address has one slash where it needs two"),
     Slip(
         "shell-test",
         r"^\s*(?:if|elif|while|until) \[\[? (?:\$\w+|\"x+\")(==?|!=)\S+ \]",
@@ -173,6 +187,7 @@ def slips(rows: list[Row]) -> Iterator[Fault]:
             or _quoted_tilde(row)
             or _quoted_redirection(row)
             or _git_setting(row)
+            or _subcommand(row)
             or _spaced_assignment(row, used)
         ):
             yield fault
@@ -248,6 +263,16 @@ def _git_setting(row: Row) -> Fault | None:
         return None
     meant = next((each for each in GIT_SETTINGS if gap(found[1].lower(), each.lower()) <= Gap.EDIT), None)
     return _mended(row, "shell-misspelt-name", f"{meant} is spelt {found[1]}", found.span(1), meant) if meant else None
+
+
+def _subcommand(row: Row) -> Fault | None:
+    """Of tools that the sandbox seldom has, or cannot use."""
+    for found in CALL_WITH_SUBCOMMAND.finditer(row.code[:1000]):
+        known, name = SUBCOMMANDS[found[1]], found[2]
+        meant = (each for each in sorted(known) if gap(name, each) <= Gap.INNER)
+        if name not in known and (right := next(meant, "")):
+            return _mended(row, "shell-misspelt-name", f"{right} is spelt {name}", found.span(2), right)
+    return None
 
 
 def broken_json_bodies(text: str) -> Iterator[Fault]:

@@ -167,6 +167,7 @@ class Finished(NamedTuple):
     """The interpreter started with this cell, so it has no name that an earlier cell bound."""
     sought: tuple[str, ...] = ()
     """The modules that the code, or a library, looked for in vain."""
+    read_arguments: bool = False
 
 
 @dataclass(frozen=True)

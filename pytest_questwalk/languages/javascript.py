@@ -85,6 +85,8 @@ class JavaScript(LiveLanguage):
     def import_of(self, name: str, packages: Collection[str], *, standard: bool = True) -> str:
         if standard and name in STANDARD_MODULES:
             return f"const {name} = require('node:{name}')"
+        if standard and name == "alert":
+            return "const alert = (message) => console.log(String(message))"
         for package in sorted(packages, key=len):
             if re.sub(r"\W", "", package) == name.lower():
                 return f"import {name} from '{package}'"

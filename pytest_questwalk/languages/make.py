@@ -54,7 +54,7 @@ class Make(Language):
 def _spaces(source: Source) -> Iterator[Fault]:
     """Where a block has no tab at all, spaces may be how the page draws one."""
     for found in SPACED_RECIPE.finditer(source.text) if ".RECIPEPREFIX" not in source.text else ():
-        if "\n\t" in source.text or (source.whole and len(found[1]) != TAB_WIDTH):
+        if "..." not in found[0] and ("\n\t" in source.text or (source.whole and len(found[1]) != TAB_WIDTH)):
             row = source.text.count("\n", 0, found.end()) + 1
             yield Fault(row, "make-spaces", "a recipe is indented with spaces, but make needs a tab")
 

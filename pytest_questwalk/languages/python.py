@@ -64,6 +64,11 @@ class Python(LiveLanguage):
             "n = 1\nprint('{n}')",
         ),
         ReadingRule("python-format", "A format string has more fields than values, or fewer.", "'%s %s' % (1, 2, 3)"),
+        ReadingRule(
+            "python-lost-return",
+            "One branch returns a value, and the other drops one.",
+            "def size(n):\n    if n < 0:\n        return -n\n    else:\n        n",
+        ),
         ReadingRule("python-2", "A print statement, which only Python 2 has.", "print 'hello'"),
         ReadingRule(
             "python-undefined-name",

@@ -28,6 +28,7 @@ class Shell(Language):
             "shell-spoilt-backslash", "A backslash does not join the lines that it is meant to.", "ls \\ # all\n  -a"
         ),
         ReadingRule("shell-typography", "A typographic dash, quote or blank in a command.", "ls –l"),
+        ReadingRule("shell-operand", "A command lacks an operand or a -f, or an address a slash.", "docker build -t a"),
         ReadingRule("shell-html", "An HTML entity in a command.", "cd src &amp;&amp; make"),
         ReadingRule(
             "shell-option",
@@ -48,7 +49,7 @@ class Shell(Language):
         ),
         ReadingRule(
             "shell-misspelt-name",
-            "A variable or a program stands on the page once, a slip away from one that the page sets or runs.",
+            "A variable, a program or a sub-command is a slip away from one that the page sets, or that exists.",
             'backup_dir=out\nls "$bakup_dir"',
         ),
         ReadingRule("shell-tilde", "A ~ in quotes, where the home folder is meant.", 'cd "~/src"'),

@@ -8,14 +8,17 @@ from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.steps import PlannedCommand, Promise
 
 ARROW = pattern(r" ?(?:=>|-{1,2}>|→|⇒|<-(?= [\d'\"\[{]| (?:true|false|null|undefined|NaN)\b))\s*+|> ?")
-SAYS = pattern(r"\s*+(?:(?:prints?|logs)(?: out)?|outputs?|returns|result)(?: ?:\s*+|\s++(?:is:? )?|$)", re.IGNORECASE)
+SAYS = pattern(
+    r"\s*+(?:(?:prints?|logs)(?: out)?|outputs?(?: of [\w ]{1,40}(?=:))?|returns|result)(?: ?:\s*+|\s++(?:is:? )?|$)",
+    re.IGNORECASE,
+)
 LITERAL = pattern(
     r"""-?\d[\d.e+_]*+n?|(?P<quote>["'])(?P<quoted>[^"']*+)(?P=quote)|[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN"""
     r"|\[(?!!).*\]|\{.*\}|\([\d'\"].*,.*\)"
 )
 TYPE = pattern(r"(?:^|[:\[,|<] ?)(?:string|number|boolean|unknown|never|any|void)\b|^\[(?:Function|object|class)\b")
 NO_VALUE = frozenset({"None", "undefined", "nil"})
-PRINTS = pattern(r"(?:p?print|console\.\w++|puts|pp?|echo|printf)[( ]")
+PRINTS = pattern(r"(?:p?print|console\.\w++|alert|puts|pp?|echo|printf)[( ]")
 PRINTS_TEXT = pattern(r"""[\w.]++\((["'])\D[^"']*+\1\);?""")
 DESCRIBES = pattern(r"(?:an?|the|all|its|new) ")
 ASSIGNS = pattern(r"(?:const|let|var) |[\w.\[\], ]++[-+*/]?=(?!=)")

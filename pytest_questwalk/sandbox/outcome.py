@@ -44,3 +44,5 @@ class Outcome:
     """Why a package index gave no usable answer."""
     sought: tuple[str, ...] = ()
     """The modules that code, or a library that it uses, looked for in vain."""
+    read_arguments: bool = False
+    """Code, or a library that it uses, looked at its command line."""

@@ -42,6 +42,13 @@ class Attempt(Context):
         return self.language.frames(self.said[-20_000:]) if self.language else []
 
     @cached_property
+    def faulty_source(self) -> str:
+        """The name of the page's own file in which the error arose, if it did."""
+        frames = (frame for language in languages.ALL for frame in language.frames(self.said[-20_000:]))
+        name = next((basename(frame.file) for frame in frames), "")
+        return name if name in self.history.sources else ""
+
+    @cached_property
     def failed(self) -> bool:
         """By its status, or in a part of a pipeline, a loop or a script where the status does not show it."""
         if self.outcome.exit_code != 0:

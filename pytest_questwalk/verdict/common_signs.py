@@ -40,6 +40,12 @@ COMMON_SIGNS = (
     Sign("no-file", rf"{QUOTED}[^']{{0,60}}{ABSENT}", "cp: cannot stat 'a.txt': No such file or directory", "a.txt"),
     Sign("no-file", rf"(?i:file|path|directory|folder) {QUOTED} {NOT_THERE}", "Path 'out' does not exist", "out"),
     Sign("no-file", rf"['\"‘`]([\w~-]*[./][\w./~-]+)['\"’`][^'\"]{{0,40}}{NOT_THERE}", "'a.db' was not found", "a.db"),
+    Sign(
+        "no-file",
+        r"(?i:could not|cannot|can't|unable to) (?:find|locate) [\w ]{0,30}file ['\"‘`]([\w./~-]+)['\"’`]",
+        "Could not find task file '/a/tasks.py'.",
+        "/a/tasks.py",
+    ),
     Sign("no-file", r"Could not open (?:file )?([^\s:]+): No such", "jq: Could not open a.json: No such", "a.json"),
     Sign(
         "no-file",

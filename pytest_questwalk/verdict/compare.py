@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 lazy import difflib
 
+from msgspec import structs
 lazy from rapidfuzz import fuzz
 
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.steps import Promise
-from pytest_questwalk.verdict.plain_output import LINE_NUMBER, Style, plain
+from pytest_questwalk.verdict.plain_output import LINE_NUMBER, Style, plain, unboxed
 lazy from pytest_questwalk.verdict import values
 
 GAP = re.compile(r"\[?(?:\.\.\.+|[…⋮])\]?|<[a-z][\w -]{0,40}>(?:/[\w./-]*+(?!\S))?|\{\{ [\w.]{1,40} \}\}|\bx{3,}\b")
@@ -88,6 +89,8 @@ def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True
     """How the output breaks the promise, if it does. `is_all`: the page means to show all the output."""
     if promise.mode:
         return Difference(reason, promise.line) if (reason := _by_directive(promise, real)) else None
+    if "╭" in real:
+        promise, real = structs.replace(promise, text=unboxed(promise.text)), unboxed(real)
     if promise.strength == "sample" or (promise.strength == "likely" and not _may_be_meant_for(promise, real)):
         return None
     if unmet := _unmet_lines(promise.text, real, style):
@@ -106,7 +109,7 @@ def shows(promised: str, complaint: str) -> bool:
     if (raised := RAISED.match(complaint)) and raised[1] in promised:
         return True
     style = Style(chatty=True, any_number=True)
-    said, shown = plain(complaint, style), (plain(line, style) for line in promised.split("\n")[:MAX_LINES])
+    said, shown = plain(complaint, style), (plain(line, style) for line in unboxed(promised).split("\n")[:MAX_LINES])
     return any(fuzz.ratio(line, said) >= 80 or (len(said) > 10 and said in line) for line in shown if line)
 
 

@@ -35,6 +35,7 @@ HOME_MODULE = re.compile(r"(?:__main__|builtins)\.")
 SPEAKER = re.compile(r"^(?:uncaught|-?(?:ba|z)?sh:) ")
 PROGRESS = re.compile(r"\d%\||[█━]{3}|(?:\d|it|[bB])/s\b")
 QUOTES = str.maketrans('‘’“”`"', "''''''", "\ufe0f")
+PANEL = re.compile(r"(?m)^ *+╭─*+(.*)╮ *+\n((?: *+│.*+\n)*+) *+╰.*")
 MAX_LINE = 2000
 
 
@@ -53,6 +54,16 @@ class Style:
     """A value in a comment, where quotes are the author's choice."""
     any_order: bool = False
     """Values in comments, of code that does not run from top to bottom."""
+
+
+def unboxed(text: str) -> str:
+    """Each panel with a drawn border as one line, after its title: it is wrapped to fit the author's terminal."""
+
+    def as_line(panel: re.Match[str]) -> str:
+        title, content = panel[1].strip("─ "), " ".join(panel[2].replace("│", " ").split())
+        return f"{title}: {content}" if title else content
+
+    return PANEL.sub(as_line, text) if "╭" in text else text
 
 
 def plain(line: str, style: Style) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pytest_questwalk import languages
 from pytest_questwalk.languages.base import SignKind, SignPattern
 from pytest_questwalk.verdict.common_signs import COMMON_SIGNS
+from pytest_questwalk.verdict.plain_output import unboxed
 
 MAX_LINE = 400
 MAX_LINES_AT_EACH_END = 60
@@ -55,7 +56,7 @@ def complaint(output: str) -> str:
 
 
 def _lines(output: str) -> list[str]:
-    output = output.partition("\nException ignored ")[0]  # what Python says while it tidies up after the real error
+    output = unboxed(output).partition("\nException ignored ")[0]  # Python tidies up after the real error
     if "Exception Group Traceback" in output:
         output = GROUP_MARGIN.sub("", output)
     lines = [line[:MAX_LINE].rstrip() for line in output.split("\n") if line.strip()]

@@ -9,6 +9,7 @@ from pytest_questwalk.evidence.records import Quest
 from pytest_questwalk.files import page_name
 from pytest_questwalk.languages.base import Thing, ThingKind
 from pytest_questwalk.page.names import basename
+from pytest_questwalk.verdict.names import MANIFESTS
 from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.verdict.survey import Survey
 
@@ -37,6 +38,9 @@ class EarlierPages:
         """A page that fails alone, for want of what the pages before it make, is not broken."""
         missed = (step for step in quest.steps if step.decided_by in WANTS)
         wanted = {Thing(WANTS[step.decided_by], basename(step.needs)) for step in missed}
+        # A file that only a tool asks for, such as its list of tasks, is each page's own affair.
+        code = own.code if wanted and (own := self._survey(path)) else ""
+        wanted = {thing for thing in wanted if thing.name.partition(".")[0] in code or thing.name in MANIFESTS}
         wanted |= {Thing("file", f"{thing.name}.py") for thing in wanted if thing.kind == "file"}
         lacks_a_repository = any(step.decided_by == "no-repository" for step in quest.steps)
         before = site.pages_before(path)[-MAX_PAGES:] if wanted or lacks_a_repository else []

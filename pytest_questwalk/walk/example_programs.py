@@ -7,6 +7,7 @@ from pytest_questwalk import languages
 from pytest_questwalk.languages.base import FOLDER, Language, Thing
 from pytest_questwalk.languages.programs import is_real_program
 from pytest_questwalk.page.steps import PlannedStep
+from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.walk import events
 from pytest_questwalk.walk.borrowing import statements_for
@@ -26,7 +27,8 @@ def run_listing_as_program(walk: PageWalk, facts: Facts) -> tuple[str, str] | No
     language = listing and languages.by_label(listing.language)
     if not listing or not language or facts.programs.count(name) != 1 or not re.fullmatch(r"\w[\w-]*", name):
         return None
-    reads_arguments = language.name in READS_ARGUMENTS and READS_ARGUMENTS[language.name].search(listing.text)
+    shows_it = language.name in READS_ARGUMENTS and READS_ARGUMENTS[language.name].search(listing.text)
+    reads_arguments = shows_it or listing.lines in walk.programs
     is_named = re.search(rf"""(?:['"`]|\bdef ){name}['"`(]""", listing.text)
     is_to_be_installed = any(event.is_absent for event in walk.history.givers(Thing("program", name)))
     if not reads_arguments or is_to_be_installed or not (is_named or (facts.promise and not is_real_program(name))):
@@ -34,7 +36,10 @@ def run_listing_as_program(walk: PageWalk, facts: Facts) -> tuple[str, str] | No
     if not (code := _made_whole(walk, language, listing.text)):
         return None
     path = f"{FOLDER}/programs/{name}"
-    walk.machine.write(path, code.encode())
+    try:
+        walk.machine.write(path, code.encode())
+    except RefusedError:
+        return None
     walk.machine.run(f'{name}() {{ unset -f {name}; {language.tool} {shlex.quote(path)} "$@"; }}', local=True)
     events.note_stand_in(walk, name, listing)
     return f"# call it {name}", f"took {name} for the listing of line {listing.lines[0]}"

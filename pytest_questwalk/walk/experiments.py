@@ -4,6 +4,7 @@ import contextlib
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from msgspec import structs
 
@@ -140,7 +141,9 @@ def _undone(walk: PageWalk) -> Iterator[bool]:
 
 
 def _holds(walk: PageWalk, facts: Facts, promise: Promise, outcome: Outcome) -> bool:
-    """The earlier blocks print too."""
+    """The earlier blocks print too, and what they print must not keep the promise."""
+    own_lines = max(text.strip().count("\n") for text in (facts.outcome.output, promise.text)) + 1
+    outcome = replace(outcome, output="\n".join(outcome.output.strip().split("\n")[-own_lines:]))
     return not promises.difference(walk, facts.step, promise, [(facts.command, outcome)], may_have_more=True)
 
 

@@ -1,5 +1,7 @@
 """Writes a listing to the file that the page names."""
 
+import errno
+import os
 lazy import re
 
 from pytest_questwalk import languages
@@ -42,6 +44,11 @@ def write(walk: PageWalk, step: PlannedStep, path: str, content: str, *, append:
     try:
         machine.write(path, data)
     except RefusedError as refusal:
+        if os.strerror(errno.ENOSPC) in str(refusal):
+            events.note_file(walk, step, path, "undone")
+            return Ruling(
+                "blocked", f"the disk is full, so {path} is not saved", "limit", "disk-mib", rule="limit-reached"
+            )
         as_root = ["sudo", "install", "-D", "-m644", "/dev/stdin", machine.resolve(path)]
         if not backend.has_root or machine.exec(as_root, data)[0]:
             events.note_file(walk, step, path, "undone")

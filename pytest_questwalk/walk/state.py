@@ -58,6 +58,8 @@ class PageWalk:
         """The hash of each file of the repository that was supplied or borrowed from."""
         self.unbindable: set[str] = set()
         """Names that the harness will not try to bind again."""
+        self.programs: set[tuple[int, int]] = set()
+        """The lines of the listings that were seen to read their command line."""
         self.jobs: dict[int, RunningJob] = {}
         self.is_replay = False
         """It is played only for what it leaves to a later page."""

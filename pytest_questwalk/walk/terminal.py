@@ -6,6 +6,7 @@ from pytest_questwalk.languages.base import Cell, Language
 from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
 from pytest_questwalk.page.steps import PlannedCommand, PlannedStep
 from pytest_questwalk.sandbox.outcome import Outcome
+from pytest_questwalk.sandbox.resident import RefusedError
 from pytest_questwalk.verdict import signs
 from pytest_questwalk.walk import events
 from pytest_questwalk.walk.state import PageWalk
@@ -32,6 +33,8 @@ def enter(
         is_session = step.language == "pycon"
         cell = Cell(command.text, command.line, machine.cwd, is_session, echo, step.opener, command.shown, alone)
         outcome = _run_cell(walk, language, cell, seconds, answers, endless=command.endless)
+        if outcome.read_arguments:
+            walk.programs.add(step.lines)
     del answers[: outcome.answered]
     return outcome
 
@@ -42,7 +45,8 @@ def worked(outcome: Outcome) -> bool:
 
 def finish(language: Language, outcome: Outcome) -> None:
     """Makes the outcome of a driver that of its cell."""
-    outcome.output, outcome.exit_code, _, outcome.sought = language.finish(outcome.output, outcome.exit_code)
+    finished = language.finish(outcome.output, outcome.exit_code)
+    outcome.output, outcome.exit_code, _, outcome.sought, outcome.read_arguments = finished
     outcome.pipeline = ()
 
 
@@ -52,7 +56,10 @@ def _run_cell(
     launch, written = language.launch(cell), walk.session.drivers
     for path, content in launch.files.items():
         if written.get(path) != content:
-            walk.machine.write(path, content)
+            try:
+                walk.machine.write(path, content)
+            except RefusedError as refusal:  # an earlier command has filled the disk
+                return Outcome("exited", 1, str(refusal))
             written[path] = content
     outcome = walk.machine.run(launch.command, seconds, answers, endless=endless)
     finish(language, outcome)

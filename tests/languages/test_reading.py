@@ -6,6 +6,17 @@ from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Source
 
 FAULTY = [
+    ("bash", "echo $(docker conatiner ls)@@"),
+    ("bash", "kubectl apply shop.yaml@@"),
+    ("bash", "curl http:/shop.example@@"),
+    ("yaml", 'ports:\n  - "80"\n  - "81@@'),
+    ("yaml", "script:\n  * make test@@"),
+    ("dockerfile", "FROM node\nCOPY app.js@@"),
+    ("python", "print('%d') % 1@@"),
+    ("js", "'fig'endsWith('g')@@"),
+    ("js", "function f() { return [].slice.call(argument) }@@"),
+    ("js", "const shop from 'shop'@@"),
+    ("js", "for (let i = 0; n = 3; i < n; i++) {@@\n}"),
     ("bash", "docker run --c 512 shop@@"),
     ("python", "sign = '\\N{NO SUCH SIGN}'@@"),
     ("python", "mark = @pytest.mark.skip('slow')@@"),
@@ -118,6 +129,13 @@ FAULTY = [
     ("make", "a:\n\tls\nb:\n  ls@@"),
 ]
 QUIET = [
+    ("bash", "docker scout cves shop && docker images"),
+    ("bash", "USER_NAME=<your name>(optional)"),
+    ("dockerfile", "FROM node\nHEALTHCHECK --interval=5m \\\nCMD curl localhost"),
+    ("make", "targets...: pattern\n   commands\nall:\n\tcc a.c"),
+    ("python", "with shop():\n    till.[use it]"),
+    ("js", "setMessages({ min: 'at least ${min}' })"),
+    ("js", "Options = {\n  name: string;\n  size: 1\n}"),
     ("js", "new new Maker('a')()"),
     ("js", "function one(name) { return name }\nfunction two(url) {\n  // ...\n  return name\n}"),
     ("python", "class A(B):\n  def __init__(self):\n    self.x = 0\n  def move(self, dx):\n    self.dx += dx"),

@@ -163,6 +163,7 @@ WORDINGS = [
     (fence("bash", "cut # {}"), "blank-to-fill", ["write your answer here", "???"]),
     ("{}\n\n" + LS, "may_fail", [
         "This command fails:", "The push is rejected:", "We get an error:", "This won't work:",
+        "The following are not allowed:",
         "An error is thrown:", "We mistype it on purpose:", "Make a deliberate mistake:", "It exits with 1:",
         "Run it and watch it fail:",
     ]),

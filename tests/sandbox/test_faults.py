@@ -157,3 +157,11 @@ def test_no_zombie_is_left_for_an_init_that_never_reaps(project):
     script = f"{become_the_reaper}; subprocess.run(sys.argv[1:], check=True); os.wait()"
     done = project.run(sys.executable, "-c", script, BIN / "pytest", "--walk", "a.md", "--sandbox=bwrap")
     assert "ChildProcessError" in done.stderr
+
+
+def test_a_page_that_fills_the_disk_is_still_walked_to_its_end(project):
+    project.write("questwalk.toml", "limits.disk-mib = 8")
+    fill = "```bash\ncat /dev/zero > /tmp/all\ncat /dev/zero > all\n```\n"
+    project.write("a.md", f"{fill}\n```python\nprint(1)\n```\n\nSave this as `b.py`:\n\n```python\nprint(2)\n```\n")
+    steps = project.walk("a.md").quests["a.md"]["steps"]
+    assert [(step["status"], step["needs"]) for step in steps] == [("blocked", "disk-mib")] * 3

@@ -125,6 +125,16 @@ class Lookout:
         return " ".join(name for name in names if name not in getattr(sys, "stdlib_module_names", ())).encode()[:2000]
 
 
+class Arguments(list):  # type: ignore[type-arg]
+    """`sys.argv`, which notes that code asks for more than the program's name."""
+
+    were_read = False
+
+    def __getitem__(self, index: Any) -> Any:
+        self.were_read |= index != 0
+        return super().__getitem__(index)
+
+
 class Interpreter:
     def __init__(self) -> None:
         self.driver = sys.modules["__main__"]
@@ -263,11 +273,12 @@ def pause(process: int) -> None:
 
 def main() -> None:
     surroundings, interpreter, process, anew = Surroundings(), Interpreter(), os.getpid(), 1
-    sys.argv = [""]
+    sys.argv = arguments = Arguments([""])
     sys.meta_path.append(lookout := Lookout())
     while True:
         cell = marshal.loads(read("cell"))
         surroundings.follow(cell["folder"])
+        arguments.were_read = False
         status = interpreter.run(cell)
         for stream in (sys.stdout, sys.stderr):
             if not getattr(stream, "closed", True):
@@ -275,7 +286,8 @@ def main() -> None:
         if os.getpid() != process:  # the cell forked
             os._exit(status)
         surroundings.note_modules()
-        os.write(2, b"\x1b]7771;%d;%d;%s\a" % (status, anew, lookout.absent() if status else b""))
+        sought = lookout.absent() if status else b""
+        os.write(2, b"\x1b]7771;%d;%d%s;%s\a" % (status, anew, b"a" * arguments.were_read, sought))
         if cell["alone"]:
             os._exit(status)
         anew = 0

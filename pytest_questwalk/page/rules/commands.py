@@ -16,7 +16,9 @@ BLANK = pattern(
     r"(?<![<\w])<[A-Za-z@][\w .,:/|@{}’-]{0,80}+(?<![ /-])>|(?<=\w)<[A-Za-z][\w-]{0,80}+>"
     r"|\{\{ ?[a-z][\w. |]{0,80}+\}\}|(?<!\S)(?:\.\.\.|…|[A-Za-z]++\([sS]\))(?!\S)"
 )
-BRACKETED = pattern(r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)")
+BRACKETED = pattern(
+    r"(?<=\s)\[[A-Za-z][a-z]++(?:[ _-][a-z]++){0,9}+\](?!\S)|(?<=[\s/:=])\[[A-Za-z][a-z]++(?: [A-Za-z']++){1,9}+\]"
+)
 OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]*+ ?\.\.\.\]|[\w-]++\]\.\.\.)"
     r"|(?<=\s)\[[\w-]++(?:\|[\w-]++)++\](?!\S)"
@@ -87,7 +89,8 @@ def key_press(command: PlannedCommand, shell: Statement) -> None:
 
 def placeholder(command: PlannedCommand, shell: Statement) -> None:
     """Only blanks that the shell would misread. Names like `your-file` are tried."""
-    if blank := BLANK.search(shell.bare) or (_has_idle_brackets(shell) and BRACKETED.search(shell.bare)):
+    text = shell.bare if shell.complete else shell.text  # an apostrophe in the blank opens a quote
+    if blank := BLANK.search(shell.bare) or (_has_idle_brackets(shell) and BRACKETED.search(text)):
         command.needs, command.stuck = blank[0], f"{blank[0]} is for the reader to fill in"
 
 

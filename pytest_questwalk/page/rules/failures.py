@@ -11,6 +11,7 @@ STATES_FAILURE = Phrase(
     r"(?:should|will|would|must|it|this|that|which|following)(?: \w+){0,2} "
     r"(?:fails?|refuses?|complains?|conflicts?|crash(?:es)?)",
     r"(?:is|be|gets?) (?:refused|rejected|denied|blocked)",
+    r"(?:this|these|following)(?: \w+)? (?:is|are) not (?:allowed|permitted|accepted)",
     r"(?:gets?|see|gives?(?: us| you)?|throws?|raises?|prints?|produces?|causes?|reports?|results? in|is)"
     r" an? (?:[\w`]+ ){0,2}`?(?:\w*error|conflict|failure|\w*exception)",
     r"(?:won't|will not|does not|doesn't) (?:work|compile|run)",
@@ -22,8 +23,8 @@ STATES_FAILURE = Phrase(
 )
 HEDGE = Phrase(r"if(?! we| you (?:try|run))", "unless", "without", "otherwise|, or", "may", "might", "to (?:avoid|fix)")
 REMARKS_FAILURE = pattern(
-    r"(?:^|[-—→>(:] ?)(?:error|fatal|fail(?:s|ed|ure)?|conflict|refused|rejected|❌|✗|false|no (?:match|output))"
-    r"(?!\w| handl)|permission denied|not found|no such file",
+    r"(?:^|[-—→>(:] ?)(?:error|fatal|fail(?:s|ed|ure)?|conflict|refused|rejected|invalid|❌|✗|false"
+    r"|no (?:match|output))(?!\w| handl)|permission denied|not found|no such file",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -68,6 +68,8 @@ def own_module_unfinished(facts: Facts) -> Hypothesis | None:
     is_declared = sign and re.search(rf"\binterface \w+ \{{[^}}]*\b{re.escape(sign.subject)}\(", facts.page.code)
     if sign and (is_declared or f".prototype.{sign.subject} =" in facts.page.code):
         return Hypothesis(Claim.DOUBT, "it needs what another example adds to the prototype")
+    if sign and "(unknown location)" in sign.line:  # a folder with no code of its own
+        return Hypothesis(Claim.DOUBT, "the reader's package has it")
     name = sign.subject.rpartition(".")[2] if sign and f"({HOME}/" in sign.line else ""
     is_saved = any(re.search(rf"\b(?:def|class) {re.escape(name)}\b", text) for text in facts.history.sources.values())
     is_shown = name and ((facts.page.defines(name) and not is_saved) or facts.page.mentions[f"{name}.py"])

@@ -6,13 +6,14 @@ from pytest_questwalk import languages
 from pytest_questwalk.errors import nearest
 from pytest_questwalk.languages.base import Thing, words
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS, is_real_program
-from pytest_questwalk.languages.shell_effects import PLAIN_TOOLS
+from pytest_questwalk.languages.shell_effects import ANY_FILE, PLAIN_TOOLS
 from pytest_questwalk.page.names import basename, is_file_name, whole_word
 from pytest_questwalk.page.phrases import sentences
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.names import INVENTED
+from pytest_questwalk.verdict.plain_output import unboxed
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 DOWNLOAD_LINES = 20
@@ -155,8 +156,11 @@ def operand_absent(facts: Facts) -> Hypothesis | None:
 @rule(OWN_FILE, block("console", "$ seq one", "seq: cannot count that far"))
 def other_error_shown(facts: Facts) -> Hypothesis | None:
     """The page shows the program complaining, though of something else."""
-    speaker = re.match(r"[a-z][\w-]*: ", facts.complaint) if facts.command.shell and not facts.missing else None
-    is_shown = speaker and speaker[0] != "bash: " and f"\n{speaker[0]}" in f"\n{facts.shown}"
+    if not facts.command.shell or facts.missing:
+        return None
+    speaker = re.match(r"(?:[a-z][\w-]*|Error): ", facts.complaint)
+    is_shown = speaker and speaker[0] != "bash: " and f"\n{speaker[0]}" in f"\n{unboxed(facts.shown)}"
+    is_shown = is_shown or all("Traceback (most recent" in text for text in (facts.shown, facts.said))
     return Hypothesis(Claim.DOUBT, "it is meant to fail, and only the message differs") if is_shown else None
 
 
@@ -176,3 +180,16 @@ def unread_prose(facts: Facts) -> Hypothesis | None:
     may_be_told = facts.lacks("file") or (facts.sign("crash") and not facts.missing and not facts.blames_a_library)
     is_unread = may_be_told and not facts.page.is_in_english
     return Hypothesis(Claim.DOUBT, "the text explains it") if is_unread else None
+
+
+@rule(
+    bash("shop-server init", "python3 -m http.server 8125"),
+    block("console", "$ curl -s localhost:8125/stock", "12 figs"),
+    on="mismatch",
+)
+def other_server(facts: Facts) -> Hypothesis | None:
+    """A local address gives another answer than the page shows, and an earlier command of the page did not happen."""
+    asks = facts.command.shell and re.search(r"\b(?:localhost|127\.0\.0\.1):\d", facts.command.text)
+    undone = (event for event in facts.history.events if event.result == "undone" and event.page == facts.page.name)
+    event = next((each for each in undone if each.calls and ANY_FILE in each.effects.gives), None)
+    return Hypothesis(Claim.DOUBT, f"the server depends on line {event.line}") if asks and event else None

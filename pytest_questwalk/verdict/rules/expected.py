@@ -107,6 +107,12 @@ def usage_asked(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.STATED, "shows its usage") if asked else None
 
 
+@rule(bash("ls /nowhere"), bash("exit"))
+def leaves_the_shell(facts: Facts) -> Hypothesis | None:
+    """A bare `exit` only passes on the status of the command before it."""
+    return Hypothesis(Claim.STATED, "leaves the shell") if facts.calls in ([["exit"]], [["logout"]]) else None
+
+
 @rule(bash("timeout 0.05 sleep 5"))
 def stopped_on_purpose(facts: Facts) -> Hypothesis | None:
     """The page itself stops the command, with `timeout` or `kill`."""

@@ -51,7 +51,8 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
         return None
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)
-    may_be_meant_otherwise = facts.step.exercise or facts.is_template or facts.scripts or has_variables
+    is_in_a_file = facts.scripts or facts.faulty_source
+    may_be_meant_otherwise = facts.step.exercise or facts.is_template or is_in_a_file or has_variables
     is_plain = sign.kind == "syntax" or (sign.subject and sign.kind != "no-script")
     claim = (
         Claim.INVALID if is_plain and known.issuperset(facts.programs) and not may_be_meant_otherwise else Claim.FAULT

@@ -90,3 +90,19 @@ def takes_arguments(facts: Facts) -> Hypothesis | None:
     is_without = is_a_line and "set --" not in facts.page.code and not facts.lacks("program")
     is_without = is_without and not {"awk", "gawk", "perl", "sed"}.intersection(facts.programs)  # `$1` may be theirs
     return Hypothesis(Claim.MISREAD, "it is a line from a script") if is_without else None
+
+
+@rule(
+    block('python title="limits.py"', "if True:", "    # your limits"),
+    bash("python3 -c 'import limits'"),
+)
+def listing_is_a_sketch(facts: Facts) -> Hypothesis | None:
+    """The error lies in a file that the step does not name, whose listing leaves out code or its imports."""
+    name = facts.faulty_source
+    language = languages.by_file(name)
+    if not language or name in facts.scripts or not facts.sign("syntax", "no-name"):
+        return None
+    code = facts.history.sources[name]
+    lacks_a_body = re.search(r":\n +#.*\n*(?:\Z|\S)", code)
+    is_sketch = lacks_a_body or language.is_sketch(code) or (facts.sign("no-name") and not language.imports(code))
+    return Hypothesis(Claim.MISREAD, f"the listing of {name} is only a part of it") if is_sketch else None

@@ -98,7 +98,8 @@ def clone_not_entered(facts: Facts) -> Hypothesis | None:
         return None
     between = facts.page.lines(before[0].line, facts.step.lines[0]).partition(before[0].text)[2]
     told = re.search(r"(?i)\bcd\b|director|folder|\broot\b|\binside\b|source tree|checkout", between)
-    if (enters and facts.page.mentions[basename(name)] == 1) or (basename(name) in MANIFESTS and not told):
+    is_meant = facts.page.mentions[basename(name)] == 1 or basename(name) in re.split(r"[-_.]", folder)
+    if (enters and is_meant) or (basename(name) in MANIFESTS and not told):
         hint = f"the clone makes the folder {folder}, and nothing enters it"
         return Hypothesis(Claim.INVALID, facts.complaint, needs=basename(name), hint=hint)
     return None

@@ -100,7 +100,8 @@ def mistyped_download(facts: Facts) -> Hypothesis | None:
     """The page downloads a file that it never uses, and the next command wants one with almost that name."""
     before = [event for event in facts.history.events[-2:] if {"curl", "wget"} & {call[0] for call in event.calls}]
     given = {thing.name for event in before for thing in event.effects.gives if facts.page.mentions[thing.name] == 1}
-    wanted = (need for need in sorted(facts.needs) if need.kind == "file" and "." in need.name and len(need.name) > 7)
+    used = facts.needs if {"curl", "wget"}.isdisjoint(facts.programs) else frozenset()
+    wanted = (need for need in sorted(used) if need.kind == "file" and "." in need.name and len(need.name) > 7)
     for need in (need for need in wanted if not facts.history.binder(need) and need.name not in given):
         if right := next((name for name in sorted(given) if OSA.distance(name, need.name) == 1), None):
             reason = f"the page downloads {right}, and then uses {need.name}"
