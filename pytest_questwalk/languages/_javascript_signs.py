@@ -61,7 +61,7 @@ SIGNS = (
     ),
     Sign(
         "syntax",
-        r"^(?:Uncaught )?SyntaxError: (?!The requested module|Named export|.{0,300}JSON)",
+        r"^(?:Uncaught )?SyntaxError(?: \[\w+\])?: (?!The requested module|Named export|.{0,300}JSON)",
         "SyntaxError: missing ) after argument list",
     ),
     Sign(

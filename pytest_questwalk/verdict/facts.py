@@ -99,7 +99,8 @@ class Facts(Surroundings):
         """It is a tool's own affair: neither a project's manifest, nor anything that the page's code spells out."""
         name = basename(self.lacks("file"))
         stem = name.partition(".")[0] or name
-        return bool(name) and name not in MANIFESTS and stem not in self.page.code and "$" not in self.source
+        so_far = (step.text for step in self.page.plan.steps if step.lines <= self.step.lines)
+        return bool(name) and name not in MANIFESTS and stem not in "\n".join(so_far) and "$" not in self.source
 
     @cached_property
     def crashed_in_a_library(self) -> bool:

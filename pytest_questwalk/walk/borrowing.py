@@ -13,6 +13,7 @@ from pytest_questwalk.walk import events, terminal
 from pytest_questwalk.walk.state import PageWalk
 
 MAX_DEPTH = 3
+MAX_PACKAGES = 3
 CONSTRUCTION = r"(?m)^(?:(?:const|let|var) )?{name} = (?:new |await )?[A-Za-z_][\w.]*\(.*\);?$"
 
 
@@ -24,8 +25,10 @@ def bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     if name in walk.unbindable or (binder and binder.is_absent and binder.result != "fragment"):
         return None
     walk.unbindable.add(name)
-    code = "\n".join(dict.fromkeys(statements_for(walk, language, name)))
-    if not code or not _runs(walk, facts, code):
+    # The project's names include those of its programs, which cannot be imported.
+    others = (language.import_of(name, [each]) for each in sorted(walk.machine.backend.project)[:MAX_PACKAGES])
+    ways = dict.fromkeys(["\n".join(dict.fromkeys(statements_for(walk, language, name))), *others])
+    if not (code := next((way for way in ways if way and _runs(walk, facts, way)), "")):
         return None
     walk.unbindable.remove(name)
     events.note_code(walk, language, code, "borrowed" if _is_construction(name, code) else "assumed")
@@ -73,6 +76,19 @@ def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
         return None
     code = f"import {found[1]}.{found[2]}"
     return (code, "imported a module that the example takes for granted") if _runs(walk, facts, code) else None
+
+
+def import_namesake(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
+    """The harness imported a module where the example calls the function of the same name in it."""
+    found = re.search(r"'module' object is not callable\. Did you mean: '(\w+)\.\1\(", facts.said)
+    binder = found and facts.language and walk.history.binder(Thing("name", found[1]))
+    if not found or not facts.language or not binder or binder.result != "assumed":
+        return None
+    code = f"from {found[1]} import {found[1]}"
+    if not _runs(walk, facts, code):
+        return None
+    events.note_code(walk, facts.language, code, "assumed")
+    return code, f"took {found[1]} for the function of that name"
 
 
 def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0) -> list[str]:

@@ -146,4 +146,5 @@ DEEDS: tuple[Callable[[PageWalk, Facts], tuple[str, str] | None], ...] = (
     borrowing.import_again,
     borrowing.import_from_the_project,
     borrowing.import_submodule,
+    borrowing.import_namesake,
 )

@@ -104,3 +104,16 @@ def test_a_mistyped_rule_is_an_error_that_names_the_nearest(project):
 def test_explain_gives_a_rules_example(project):
     assert "cat notse.txt" in project.questwalk("explain", "mistyped-file").stdout
     assert "python-syntax" in project.questwalk("explain").stdout
+
+
+def test_a_module_that_is_called_is_taken_for_its_function(project):
+    project.write("a.md", block("pycon", ">>> glob('*.none')", "[]"))
+    (step,) = steps_of(project, "a.md")
+    assert step["status"] == "passed"
+
+
+def test_a_page_is_not_played_for_a_file_that_only_a_tool_asks_for(site):
+    site.write("first.md", block("bash", "echo 'print(1)' > __main__.py"))
+    site.write("a.md", block("bash", "node -e 'fs.readFileSync(`__ma` + `in__.p` + `y`)'"))
+    (step,) = steps_of(site, "a.md")
+    assert (step["status"], deeds(step)) == ("blocked", "")

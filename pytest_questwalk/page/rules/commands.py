@@ -23,9 +23,12 @@ OPTIONAL_PART = pattern(
     r"(?<=\s)\[(?:--?[a-zA-Z]|<\w|(?i:options?|flags|args|arguments)\]|[A-Z_]{3,}+\]|[\w-]*+ ?\.\.\.\]|[\w-]++\]\.\.\.)"
     r"|(?<=\s)\[[\w-]++(?:\|[\w-]++)++\](?!\S)"
 )
+EITHER_OPTION = pattern(r" -\w[/|]--\w")
 LEFT_OUT = pattern(r"^[ \t]*+(?:\.\.\.|…|···)$", re.MULTILINE)
 OPENING = pattern(r"(?:for|while|until|if|case) .*[^\\]|[\w-]++ ?\(\) ?\{[ \t]*+(?:#.*)?")
 DATA = pattern(r"""[\[{](?:\s*+[\[{])?\s*+"[^"\n]*+"\s*+[:,\]]|\[\{?$|\[[^\s\[\]]++(?:, .*)?\]$|-?[\d.]++,?$""")
+LOGGED = pattern(r"[\w-]++ > [A-Z][a-z]++ [a-z]")
+"""A tool's name, and then a sentence of its own."""
 COMPOUNDS = ("for ", "while ", "until ", "if ", "case ", "select ")
 METAVARIABLE = pattern(r"[A-Z][A-Z_-]{3,}+\d?")
 HISTORY_SHORTCUT = pattern(r"![!$:?\w-]|\^\w|sudo !!")
@@ -77,6 +80,7 @@ def usage(command: PlannedCommand, shell: Statement) -> None:
     """A synopsis, with its optional parts in brackets or its body left out or named in capitals."""
     has_parts = _has_idle_brackets(shell) and OPTIONAL_PART.search(shell.bare)
     names_a_part = shell.bare.startswith(COMPOUNDS) and any(METAVARIABLE.fullmatch(name) for name in shell.programs)
+    has_parts = has_parts or EITHER_OPTION.search(shell.bare)
     if has_parts or names_a_part or LEFT_OUT.search(shell.bare) or "]..." in shell.bare:
         command.skip = "shows a command's form"
 
@@ -197,7 +201,7 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     if first.endswith(":") and re.fullmatch(r"[a-z]++\([\w ./,-]++\)!?:", first):  # a commit message
         return True
     goes_on = after_output and not shell.assigned and (first[0] in '"]}{(' or second == "=")
-    if goes_on or DATA.match(shell.text):
+    if goes_on or DATA.match(shell.text) or LOGGED.match(shell.text):
         return True
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False

@@ -8,6 +8,7 @@ from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import OWNER, Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
+from pytest_questwalk.verdict.surroundings import PROJECT
 
 MAX_SKETCH_DISTANCE = 5
 LACK_OF_A_LIBRARY = re.compile(
@@ -194,3 +195,28 @@ def left_to_write(facts: Facts) -> Hypothesis | None:
     name = facts.lacks("name") if facts.step.must_run else ""
     is_told_of = name and facts.page.speaks_of(name) and Thing("name", name) not in facts.page.bound
     return Hypothesis(Claim.DOUBT, f"the reader writes {name}") if is_told_of else None
+
+
+@rule(
+    python("fruit = {'fig'}", "# These are equivalent:", "fruit.remove('fig')", "fruit.remove('f' + 'ig')"),
+    basis="guessed",
+)
+def ways_side_by_side(facts: Facts) -> Hypothesis | None:
+    """An example crashes below a comment that offers several ways to do one thing, of which a reader takes one."""
+    offers = facts.language and re.search(
+        r"(?im)(?:#|//) *(?:or\W*$|.*\b(?:equivalent|alternatively)\b)", facts.command.text
+    )
+    if not offers or facts.missing or facts.sign("no-member", "bad-call"):
+        return None
+    return Hypothesis(Claim.DOUBT, "the reader takes only one of the ways")
+
+
+@rule(bash("mkdir shop", "touch shop/__init__.py shop/till.py"), python("import shop"), python("shop.till.ring()"))
+def submodule_not_imported(facts: Facts) -> Hypothesis | None:
+    """An excerpt with no imports uses a module of a package that another block has imported."""
+    found = re.search(r"module '([\w.]+)' has no attribute '(\w+)'", facts.complaint)
+    if not found or not facts.language or facts.language.imports(facts.command.text):
+        return None
+    path = f"*/{found[1].replace('.', '/')}/{found[2]}.py"
+    exists = facts.machine.exec(["find", HOME, PROJECT, "-path", path, "-print", "-quit"])[1].count(b".py\n")
+    return Hypothesis(Claim.DOUBT, f"the reader has imported {found[1]}.{found[2]}") if exists else None

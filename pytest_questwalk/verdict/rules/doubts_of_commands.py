@@ -17,6 +17,7 @@ from pytest_questwalk.verdict.plain_output import unboxed
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 DOWNLOAD_LINES = 20
+FAR_LINES = 80
 ALIKE = 0.55
 WORK_ON_FILES = EVERYDAY_PROGRAMS - words("chown kill pkill ssh wait") | words(
     "bundle bzip2 cargo cc cmake column g++ gawk go install java javac join md5sum patch perl pnpm pytest rustc "
@@ -193,3 +194,40 @@ def other_server(facts: Facts) -> Hypothesis | None:
     undone = (event for event in facts.history.events if event.result == "undone" and event.page == facts.page.name)
     event = next((each for each in undone if each.calls and ANY_FILE in each.effects.gives), None)
     return Hypothesis(Claim.DOUBT, f"the server depends on line {event.line}") if asks and event else None
+
+
+@rule(
+    "Save this as `greet.py`:",
+    python("import sys", "print('Hello', *sys.argv[1:2])"),
+    "It could take a surname too:",
+    python("names = sys.argv[1:3]"),
+    block("console", "$ python3 greet.py Ada Lovelace", "Hello Ada Lovelace"),
+    on="either",
+)
+def edited_since(facts: Facts) -> Hypothesis | None:
+    """The command runs a saved script, and the block above is unsaved code that the reader may have put into it."""
+    steps = [step for step in facts.page.plan.steps if step.lines < facts.step.lines]
+    above = next((step for step in reversed(steps) if not any(command.shell for command in step.commands)), None)
+    if not above or not facts.scripts or above.path or above.is_session or facts.blames_a_library or facts.missing:
+        return None
+    language = languages.by_label(above.language)
+    if not language or language not in map(languages.by_file, facts.scripts) or above.heading != facts.step.heading:
+        return None
+    is_saved = any(above.text.strip() in text for text in facts.history.sources.values())
+    return None if is_saved else Hypothesis(Claim.DOUBT, f"the reader has put in the code of line {above.lines[0]}")
+
+
+@rule(
+    "## Synopsis",
+    "Save this as `cli.py`:",
+    python("import argparse", "argparse.ArgumentParser().parse_args()") + "\n" * FAR_LINES,
+    "## Options",
+    bash("python3 cli.py --include fig"),
+)
+def other_script(facts: Facts) -> Hypothesis | None:
+    """A script rejects its arguments in a manual, whose far-off section has saved another example by that name."""
+    makers = filter(None, (facts.history.binder(Thing("file", name)) for name in facts.scripts))
+    far = (each for each in makers if each.heading != facts.step.heading and facts.command.line - each.line > FAR_LINES)
+    is_rejected = facts.sign("bad-option", "bad-command") and not facts.is_lesson
+    maker = next(far, None) if is_rejected else None
+    return Hypothesis(Claim.DOUBT, f"it means another script than that of line {maker.line}") if maker else None

@@ -10,6 +10,7 @@ from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.phrases import sentences
 from pytest_questwalk.verdict import signs, wording
+from pytest_questwalk.verdict.compare import FRAMES
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
@@ -57,7 +58,8 @@ def prints_nothing(facts: Facts) -> Hypothesis | None:
     assigns = re.match(r"(?:(?:const|let|var) )?[\w.\[\]'\"]+ = ", facts.command.text)
     is_an_empty_loop = facts.command.text.startswith("for ") and not facts.is_lesson
     is_silent = not facts.calls if facts.command.shell else assigns or not facts.step.is_session or is_an_empty_loop
-    return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not facts.said.strip() else None
+    said = FRAMES.sub("", facts.said)  # a warning is no output
+    return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not said.strip() else None
 
 
 @rule(
@@ -76,7 +78,7 @@ def shown_afresh(facts: Facts) -> Hypothesis | None:
 def other_order(facts: Facts) -> Hypothesis | None:
     """Code prints the lines, or the items of a set or a table, in another order, and nothing in it sorts them."""
     is_plain = facts.programs and EVERYDAY_PROGRAMS.issuperset(facts.programs) and "awk" not in facts.programs
-    if is_plain or facts.is_directed or "sort" in facts.source:
+    if (is_plain and not facts.scripts) or facts.is_directed or "sort" in facts.source:
         return None
     if facts.language and SENTENCE.fullmatch(facts.said.strip()):
         return None

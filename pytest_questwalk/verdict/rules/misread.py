@@ -68,7 +68,7 @@ def elided_command(facts: Facts) -> Hypothesis | None:
 def pasted_prompts(facts: Facts) -> Hypothesis | None:
     """Bash refuses a command whose further lines start with its own `>` prompt."""
     is_refused = facts.outcome.ending in ("syntax", "unfinished")
-    has_prompts = is_refused and re.match(r".*(?:\\|<<.*)\n> ", facts.command.text)
+    has_prompts = is_refused and re.match(r".*(?:(?:\\|<<.*)\n> |\n> (?:do|then)\b)", facts.command.text)
     return Hypothesis(Claim.MISREAD, "the > is the shell's prompt") if has_prompts else None
 
 
