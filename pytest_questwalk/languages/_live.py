@@ -8,8 +8,8 @@ lazy from pathlib import Path
 
 from pytest_questwalk.languages.base import FOLDER, Cell, Finished, Language, Launch
 
-END_MARK = re.compile(r"\x1b\]7771;(\d{1,3});([01])(a?)(?:;([^\a]{0,2000}))?\a")
-"""The status, whether the interpreter is new, `a` if the cell read its arguments, and the modules that it sought."""
+END_MARK = re.compile(r"\x1b\]7771;(\d{1,3});([01])(a?)(?:;([^\a;]{0,2000}))?(?:;([^\a]{0,500}))?\a")
+"""The status, 1 from a new interpreter, `a` if the cell read its arguments, and the modules and file that it sought."""
 
 
 class LiveLanguage(Language):
@@ -36,7 +36,7 @@ class LiveLanguage(Language):
     def finish(self, output: str, status: int | None) -> Finished:
         if mark := END_MARK.search(output):
             sought = tuple((mark[4] or "").split())
-            return Finished(output[: mark.start()], int(mark[1]), mark[2] == "1", sought, bool(mark[3]))
+            return Finished(output[: mark.start()], int(mark[1]), mark[2] == "1", sought, bool(mark[3]), mark[5] or "")
         return Finished(output, status)
 
 

@@ -168,6 +168,7 @@ class Finished(NamedTuple):
     sought: tuple[str, ...] = ()
     """The modules that the code, or a library, looked for in vain."""
     read_arguments: bool = False
+    unopened: str = ""
 
 
 @dataclass(frozen=True)

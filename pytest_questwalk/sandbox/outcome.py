@@ -46,3 +46,5 @@ class Outcome:
     """The modules that code, or a library that it uses, looked for in vain."""
     read_arguments: bool = False
     """Code, or a library that it uses, looked at its command line."""
+    unopened: str = ""
+    """A file that the code names, and that it or a library tried to open in vain."""

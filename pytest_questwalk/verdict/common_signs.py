@@ -65,7 +65,8 @@ COMMON_SIGNS = (
     ),
     Sign(
         "no-repository",
-        r"[Nn]ot a git repository|only be used inside a git repository|not in a git dir|diff --no-index",
+        r"[Nn]ot a git repository|only be used inside a git repository|not in a git dir|diff --no-index"
+        r"|InvalidGitRepository",
         "fatal: not a git repository (or any of the parent directories): .git",
     ),
     Sign(

@@ -93,7 +93,7 @@ class Survey:
 
     def listed_before(self, line: int) -> set[str]:
         """The names in the folder listings that the page has shown, which the reader is thus known to have."""
-        steps = (step for step in self.plan.steps if step.lines[0] < line)
+        steps = (step for step in self.plan.steps if step.lines[0] <= line)
         listings = ((command, step) for step in steps for command in step.commands if command.text.startswith("ls"))
         shown = (command.promise or step.promise for command, step in listings)
         return {name for promise in shown if promise for name in NAME.findall(promise.text)}

@@ -219,4 +219,6 @@ def _plainly_worked(outcome: Outcome) -> bool:
     """Most commands do, and need none of the rules loaded."""
     if not terminal.worked(outcome) or outcome.refused or outcome.went_outside or outcome.network_error:
         return False
+    if outcome.unopened:
+        return False
     return not any(sign in outcome.output for sign in QUIET_TROUBLE)

@@ -46,7 +46,7 @@ def worked(outcome: Outcome) -> bool:
 def finish(language: Language, outcome: Outcome) -> None:
     """Makes the outcome of a driver that of its cell."""
     finished = language.finish(outcome.output, outcome.exit_code)
-    outcome.output, outcome.exit_code, _, outcome.sought, outcome.read_arguments = finished
+    outcome.output, outcome.exit_code, _, outcome.sought, outcome.read_arguments, outcome.unopened = finished
     outcome.pipeline = ()
 
 

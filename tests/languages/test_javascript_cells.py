@@ -12,8 +12,8 @@ def js(run):
 
 
 def test_names_are_shared_and_may_be_declared_again(js):
-    assert js("import {\n  sep as s\n} from 'node:path'\nconst n = await 1\nlet m = 1") == ("", 0, True, (), False)
-    assert js("const n = 2, fs = require('fs')\nm += n\nconsole.log(s, m)") == ("/ 3\n", 0, False, (), False)
+    assert js("import {\n  sep as s\n} from 'node:path'\nconst n = await 1\nlet m = 1") == ("", 0, True, (), False, "")
+    assert js("const n = 2, fs = require('fs')\nm += n\nconsole.log(s, m)") == ("/ 3\n", 0, False, (), False, "")
     assert js("const a = 1\nconst a = 2\nexport function f() { return a + n }\nn = 5").status == 0
     assert js("export default f()\nconsole.log(f(), typeof import.meta.url)").output == "7 string\n"
 
@@ -31,7 +31,7 @@ def test_a_cell_ends_as_a_script_does(js):
     assert js("Promise.reject(new Error('no'))").status == 1
     assert js("const n = 1\nsetInterval(() => {}, 9)\nprocess.exit(3)\nconsole.log('never')")[:2] == ("", 3)
     assert js("require('http').createServer().listen(8100, () => { throw 1 })").status == 1
-    assert js("console.log(n, process.argv.slice(2))") == ("1 []\n", 0, False, (), False)
+    assert js("console.log(n, process.argv.slice(2))") == ("1 []\n", 0, False, (), False, "")
 
 
 def test_values_are_shown_only_where_promised(js):
@@ -91,7 +91,7 @@ def test_a_line_that_starts_with_a_bracket_is_an_example_of_its_own(js):
 
 def test_a_child_that_waits_for_ever_holds_up_neither_its_cell_nor_the_next(js):
     assert js("const n = 1\nprocess.on('SIGALRM', () => {})\nrequire('child_process').spawn('sort')").status is None
-    assert js("console.log(n)") == ("1\n", 0, False, (), False)
+    assert js("console.log(n)") == ("1\n", 0, False, (), False, "")
 
 
 def test_a_crashed_cells_child_does_not_take_the_next_command(machine, js):

@@ -8,7 +8,7 @@ from tests.support import needs
 def test_ruby_shares_names_and_names_the_pages_lines(machine, run):
     needs.program("ruby")
     machine.write("own.rb", b"OWN = 5")
-    assert run("ruby", "require_relative 'own'\nn = OWN\ndef half(n)\n  n / 0\nend") == ("", 0, True, (), False)
+    assert run("ruby", "require_relative 'own'\nn = OWN\ndef half(n)\n  n / 0\nend") == ("", 0, True, (), False, "")
     crashed = run("ruby", "half(n)", line=20)
     assert crashed.status == 1
     assert languages.by_label("ruby").frames(crashed.output)[-2:] == [Frame("", 13), Frame("", 20)]

@@ -14,12 +14,12 @@ def python(run):
 
 
 def test_names_outlive_a_crash_and_nothing_runs_twice(python):
-    assert python("print('once')\ndef half(n):\n    return n / 0") == ("once\n", 0, True, (), False)
+    assert python("print('once')\ndef half(n):\n    return n / 0") == ("once\n", 0, True, (), False, "")
     crashed = python("kept = 1\nhalf(4)", line=20)
     assert crashed.status == 1
     assert PYTHON.frames(crashed.output) == [Frame("", 12), Frame("", 21)]
     assert "driver" not in crashed.output
-    assert python("print(kept)") == ("1\n", 0, False, (), False)
+    assert python("print(kept)") == ("1\n", 0, False, (), False, "")
 
 
 def test_a_session_echoes_and_awaits(python):

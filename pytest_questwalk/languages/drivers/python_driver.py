@@ -125,6 +125,28 @@ class Lookout:
         return " ".join(name for name in names if name not in getattr(sys, "stdlib_module_names", ())).encode()[:2000]
 
 
+class Openings:
+    """Notes the files that a cell names and that are opened in vain, since a library may keep quiet about it."""
+
+    def __init__(self) -> None:
+        self.named: set[str] = set()
+        self.failed: list[str] = []
+        self.is_hooked = False
+
+    def expect(self, code: str) -> None:
+        quoted = code.replace('"', "'").split("'")
+        self.named = {text for text in quoted if "." in text and text.isprintable() and " " not in text}
+        self.failed = []
+        if len(quoted) > 1 and self.named and not self.is_hooked:
+            self.is_hooked = True
+            sys.addaudithook(self._note)
+
+    def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
+        is_named = event == "open" and str(arguments[0]) in self.named
+        if is_named and not arguments[2] & os.O_CREAT and not os.path.exists(arguments[0]):
+            self.failed.append(str(arguments[0]))
+
+
 class Arguments(list):  # type: ignore[type-arg]
     """`sys.argv`, which notes that code asks for more than the program's name."""
 
@@ -275,10 +297,12 @@ def main() -> None:
     surroundings, interpreter, process, anew = Surroundings(), Interpreter(), os.getpid(), 1
     sys.argv = arguments = Arguments([""])
     sys.meta_path.append(lookout := Lookout())
+    openings = Openings()
     while True:
         cell = marshal.loads(read("cell"))
         surroundings.follow(cell["folder"])
         arguments.were_read = False
+        openings.expect(cell["code"])
         status = interpreter.run(cell)
         for stream in (sys.stdout, sys.stderr):
             if not getattr(stream, "closed", True):
@@ -287,7 +311,8 @@ def main() -> None:
             os._exit(status)
         surroundings.note_modules()
         sought = lookout.absent() if status else b""
-        os.write(2, b"\x1b]7771;%d;%d%s;%s\a" % (status, anew, b"a" * arguments.were_read, sought))
+        unopened = "".join(openings.failed[:1]).encode()[:500]
+        os.write(2, b"\x1b]7771;%d;%d%s;%s;%s\a" % (status, anew, b"a" * arguments.were_read, sought, unopened))
         if cell["alone"]:
             os._exit(status)
         anew = 0

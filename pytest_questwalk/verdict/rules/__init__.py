@@ -6,6 +6,7 @@ from pytest_questwalk.verdict.rules import (
     doubts_of_code,
     doubts_of_commands,
     doubts_of_output,
+    doubts_of_programs,
     earlier,
     expected,
     faults,
@@ -16,7 +17,7 @@ from pytest_questwalk.verdict.rules import (
     slips,
 )
 
-DOUBTS = (doubts_of_code, doubts_of_commands, doubts_of_output, misread)
+DOUBTS = (doubts_of_code, doubts_of_commands, doubts_of_output, doubts_of_programs, misread)
 RULES: dict[str, Rule] = {
     rule.id: rule
     for module in (code, *DOUBTS, earlier, expected, faults, lacks, missing, readers_part, slips)

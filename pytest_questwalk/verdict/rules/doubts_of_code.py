@@ -15,7 +15,9 @@ LACK_OF_A_LIBRARY = re.compile(
     r"[\w.]+\.\w*(?:NotFound|NotExist|NoSuch|Unavailable|Connection|Auth|Credential|Permission|ReturnCode|Timeout)"
 )
 
-STAND_IN = re.compile(r"""['"]((?i:your|some|my)[-_ ][\w -]+|X\.Y[.Z]*|[xX]{3,}[\w-]*|<[\w -]+>)['"]""")
+STAND_IN = re.compile(
+    r"""['"]((?i:your|some|my)[-_ ][\w -]+|X\.Y[.Z]*|[xX]{3,}[\w-]*|<[\w -]+>|/?path/to/[\w./-]+)['"]"""
+)
 REJECTS_THE_CALL = re.compile(
     r"(?:Uncaught )?\[?(?:Type|Value|Key|Index|Lookup|Range|Argument|Assertion|Attribute|Syntax|\w*Validation)Error\b"
     r"|.*\b(?i:deprecat\w+|removed|renamed|no longer|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid)\b"
@@ -186,6 +188,7 @@ def given_by_unrun_code(facts: Facts) -> Hypothesis | None:
         return None
     unrun = (step for step in facts.page.plan.steps if step.action == "none" and step.lines < facts.step.lines)
     is_given = any(re.search(rf"\bdef {re.escape(name)}\(|\b{re.escape(name)} = ", step.text) for step in unrun)
+    is_given = is_given or bool(re.search(r"(?m)^%(?:run|load) ", facts.page.lines(1, facts.step.lines[0])))
     return Hypothesis(Claim.DOUBT, f"a block that was not run gives {name}") if is_given else None
 
 

@@ -10,7 +10,7 @@ from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis, unsupplied
 from pytest_questwalk.verdict.names import INVENTED, MANIFESTS
-from pytest_questwalk.verdict.rule import bash, rule
+from pytest_questwalk.verdict.rule import bash, python, rule
 from pytest_questwalk.verdict.surroundings import PROJECT, short
 
 LEFT_BY_NPM = words("package.json package-lock.json node_modules")
@@ -46,6 +46,18 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     return unsupplied(f"{name}, which the page does not supply", name)
 
 
+@rule(python("import configparser", "settings = configparser.ConfigParser()", "settings.read('shop.ini')"), on="always")
+def absence_swallowed(facts: Facts) -> Hypothesis | None:
+    """A library looks for a file that the example names, and goes on without it, so the rest has nothing to work on."""
+    name = facts.outcome.unopened
+    expects_it = re.search(
+        r"\b(?:except|suppress)\b", "\n".join([facts.source, *(each.text for each in facts.ancestors)])
+    )
+    if not name or facts.missing or expects_it or (facts.command.promise and not facts.failed):
+        return None
+    return unsupplied(f"{name}, which the page does not supply", name)
+
+
 @rule(bash(f"cat {PROJECT}lib/gone.js"))
 def broken_install(facts: Facts) -> Hypothesis | None:
     """The installed project itself asks for a file that it lacks."""
@@ -60,6 +72,8 @@ def no_project(facts: Facts) -> Hypothesis | None:
     if not facts.sign("no-script") and not re.search(WANTS_A_PROJECT, facts.said):
         return None
     present = {name for name in MANIFESTS if facts.absolute(name) in facts.files}
+    if facts.programs == ["make"]:
+        present &= {"makefile", "Makefile"}
     is_npms_own = "package.json" in present and "package.json" not in facts.history.sources
     if is_npms_own and b'"scripts"' not in (facts.machine.read("package.json") or b""):
         present -= LEFT_BY_NPM
