@@ -70,6 +70,14 @@ def loops_for_ever(statements: list[ast.stmt]) -> bool:
     return False
 
 
+def naps_for_ever(tree: ast.Module) -> bool:
+    """Whether a `while True` anywhere, as in a thread's function, sleeps and has no way out."""
+    loops = (node for node in ast.walk(tree) if isinstance(node, ast.While) and ast.unparse(node.test) == "True")
+    return any(
+        "sleep(" in code and not re.search(rf"{WAY_OUT.pattern}|return", code) for code in map(ast.unparse, loops)
+    )
+
+
 def _is_fixed(expression: ast.expr) -> bool:
     """To work it out changes nothing."""
     return not any(

@@ -269,6 +269,10 @@ class Language:
         """Whether the code, by its shape, runs until Ctrl-C."""
         return False
 
+    def may_be_endless(self, code: str) -> bool:
+        """Whether the code holds a loop that only ticks, and never ends if it is ever entered."""
+        return False
+
     def launch(self, cell: Cell) -> Launch:
         raise NotImplementedError
 

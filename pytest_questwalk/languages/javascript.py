@@ -22,7 +22,7 @@ STANDARD_MODULES = words("assert child_process fs http https net os path readlin
 
 class JavaScript(LiveLanguage):
     name = "javascript"
-    labels = words("javascript js node nodejs mjs cjs jsx")
+    labels = words("javascript js es6 ecmascript node nodejs mjs cjs jsx")
     suffixes = words("js mjs cjs jsx")
     interpreters = words("node nodejs")
     tool = "node"

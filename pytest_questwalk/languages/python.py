@@ -136,6 +136,10 @@ class Python(LiveLanguage):
         tree = _python_syntax.tree_of(code) if "while" in code else None
         return bool(tree and _python_syntax.loops_for_ever(tree.body))
 
+    def may_be_endless(self, code: str) -> bool:
+        tree = _python_syntax.tree_of(code) if "while True" in code else None
+        return bool(tree and _python_syntax.naps_for_ever(tree))
+
     def message(self, cell: Cell) -> dict[str, object]:
         code = _python_syntax.runnable(cell.code)
         body = tree.body if (tree := _python_syntax.tree_of(code)) else []

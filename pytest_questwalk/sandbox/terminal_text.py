@@ -2,7 +2,7 @@
 
 import re
 
-ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)?|[ -/]*[0-~])")
+ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P][^\a\x1b]*(?:\a|\x1b\\)?|[ -/]*[0-~])")
 LINE_START = re.compile(r"\x1b\[[01]?G")
 UNSEEN = re.compile(r"[^\n\x08]\x08|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

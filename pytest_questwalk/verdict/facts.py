@@ -13,6 +13,7 @@ from pytest_questwalk.verdict.names import INVENTED, MANIFESTS
 from pytest_questwalk.verdict.surroundings import Surroundings
 
 NEAR_LINES = 80
+MAX_SAME_SLIPS = 3
 OWNER = re.compile(r"'([\w.]+)' (?:object )?has no attribute|\b(\w++)\.\w++\(\) (?:got|missing|takes)")
 IN_A_LIBRARY = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems)/")
 PLAIN_TYPES = words("NoneType bool bytes dict ellipsis float function int list set str tuple")
@@ -145,6 +146,8 @@ class Facts(Surroundings):
         """A neighbour that the page made, and whose name is a slip away from the absent one."""
         name = basename(self.absent_part)
         near = near_miss(name, self.made_neighbours)
+        if not self.is_lesson and self.page.mentions[name] > MAX_SAME_SLIPS:
+            return None
         if not near or self.builds_its_world:
             return near
         maker = self.history.binder(Thing("file", near))

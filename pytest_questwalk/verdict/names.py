@@ -11,7 +11,7 @@ INVENTED = re.compile(
     re.IGNORECASE,
 )
 INVENTED_MEMBER = re.compile(
-    r"foo|bar|baz|qux|whatever|something|anything|(?:some|my|your)_?\w+"
+    r"[xyz]|foo|bar|baz|qux|whatever|something|anything|(?:some|my|your)_?\w+"
     r"|(?:name|identifier|export|member|method|func(?:tion)?|attr(?:ibute)?|prop(?:erty)?|field)_?\d",
     re.IGNORECASE,
 )

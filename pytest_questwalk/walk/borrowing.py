@@ -121,6 +121,8 @@ def _code_on_the_site(walk: PageWalk, language: Language, name: str) -> Iterator
         for step in plan.steps:
             if name in step.text and step.rule != "bad-example" and languages.by_label(step.language) is language:
                 yield from (command.text for command in step.commands if name in command.text and not command.shell)
+                if step.rule == "fragment" and name in language.imports(step.text):
+                    yield step.text
         yield from (span for span in CODE_SPAN.findall(plan.prose) if name in span and name in language.imports(span))
 
 

@@ -35,7 +35,7 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
     for index, step in enumerate(walk.plan.steps):
         if step.rule == "listing" and not step.language:
             guessed = languages.by_label("json") if OPENS_AS_JSON.match(step.text) else usual
-            if guessed:
+            if guessed and re.search(r"[(=,:]", step.text):
                 pieces[guessed].append((index, step.first, Source(step.text)))
         for language, first, source in _pieces(step):
             pieces[language].append((index, first, source))

@@ -12,6 +12,7 @@ from pytest_questwalk.walk import events
 from pytest_questwalk.walk.state import PageWalk
 
 ENDLESS_SECONDS = 1.0
+TICKING_SHARE = 0.25
 
 
 def enter(
@@ -29,6 +30,8 @@ def enter(
         shown = command.promise.text if command.promise else ""
         outcome = machine.run(command.text, seconds, answers, transcript=shown, local=local, endless=command.endless)
     else:
+        if not step.seconds and not command.endless and language.may_be_endless(command.text):
+            seconds *= TICKING_SHARE
         echo = step.echo or bool(step.promise and not step.promise.in_comment)
         is_session = step.language == "pycon"
         cell = Cell(command.text, command.line, machine.cwd, is_session, echo, step.opener, command.shown, alone)

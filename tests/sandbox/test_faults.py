@@ -165,3 +165,11 @@ def test_a_page_that_fills_the_disk_is_still_walked_to_its_end(project):
     project.write("a.md", f"{fill}\n```python\nprint(1)\n```\n\nSave this as `b.py`:\n\n```python\nprint(2)\n```\n")
     steps = project.walk("a.md").quests["a.md"]["steps"]
     assert [(step["status"], step["needs"]) for step in steps] == [("blocked", "disk-mib")] * 3
+
+
+def test_a_loop_that_ticks_for_ever_gets_a_part_of_the_limit(project):
+    project.write("questwalk.toml", "limits.command-seconds = 4")
+    loop = "import time\ndef tick():\n    while True:\n        print(1)\n        time.sleep(0.1)\ntick()"
+    project.write("a.md", f"```python\n{loop}\n```\n")
+    (step,) = project.walk("a.md").quests["a.md"]["steps"]
+    assert (step["status"], "limit of 1 s" in step["reason"]) == ("blocked", True)

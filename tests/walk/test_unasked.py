@@ -117,3 +117,16 @@ def test_a_page_is_not_played_for_a_file_that_only_a_tool_asks_for(site):
     site.write("a.md", block("bash", "node -e 'fs.readFileSync(`__ma` + `in__.p` + `y`)'"))
     (step,) = steps_of(site, "a.md")
     assert (step["status"], deeds(step)) == ("blocked", "")
+
+
+def test_an_import_is_borrowed_from_a_block_that_cannot_run(project):
+    listing = block("es6", "import { sep } from 'node:path'", "return sep")
+    project.write("a.md", listing + block("js", "console.log(sep) // => /"))
+    assert [step["status"] for step in steps_of(project, "a.md")] == ["skipped", "passed"]
+
+
+def test_a_file_that_is_included_in_parts_is_not_blamed_for_the_last(project):
+    project.write("whole.py", "import os\ndef ring():\n    return 1\nimport sys\nif __name__ == '__main__': ring()\n")
+    parts = "".join(f".. literalinclude:: whole.py\n   :lines: {lines}\n\nThen:\n\n" for lines in ("1-3", "4-5"))
+    project.write("a.rst", f"{parts}.. code-block:: console\n\n   $ python3 till.py\n")
+    assert steps_of(project, "a.rst", page="a.rst")[-1]["decided_by"] == "listing-is-a-sketch"

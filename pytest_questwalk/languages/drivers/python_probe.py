@@ -25,6 +25,8 @@ def wrong_word(path: str, keywords: list[str]) -> list[str]:
         if part == MADE:
             if place != len(parts) - 2 or not inspect.isclass(found) or not is_plain(found):
                 return []
+            if found.__name__ != owner.rpartition(".")[2]:  # it may stand in for one that needs an optional package
+                return []
             owner += MADE
             if not hasattr(found, parts[-1]):
                 return [] if is_mentioned(found, parts[-1]) else [parts[-1], owner, *dir(found)]

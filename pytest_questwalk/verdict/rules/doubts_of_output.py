@@ -9,10 +9,12 @@ from pytest_questwalk.languages.misspelling import near_miss
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.names import basename, whole_word
 from pytest_questwalk.page.phrases import sentences
+from pytest_questwalk.page.steps import Promise
 from pytest_questwalk.verdict import signs, wording
-from pytest_questwalk.verdict.compare import FRAMES
+from pytest_questwalk.verdict.compare import FRAMES, difference
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
+from pytest_questwalk.verdict.plain_output import Style
 from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 FAR_LINES = 200
@@ -157,5 +159,8 @@ def other_quoting(facts: Facts) -> Hypothesis | None:
     unquoted = [
         [re.sub(r"""^(['"])(.*)\1$""", r"\2", row).replace("\\'", "'") for row in rows] for rows in (shown, real)
     ]
-    is_same = facts.language and unquoted[0] == unquoted[1] and not facts.is_directed
+    # A path may differ as it always may.
+    is_a_path = len(shown) == 1 and shown != unquoted[0] and all("/" in rows[0] for rows in unquoted if rows)
+    is_alike = is_a_path and not difference(Promise(unquoted[0][0].rstrip("/"), 0), facts.said.rstrip("/\n"), Style())
+    is_same = facts.language and (unquoted[0] == unquoted[1] or is_alike) and not facts.is_directed
     return Hypothesis(Claim.DOUBT, "the author quotes text to set it off") if is_same else None

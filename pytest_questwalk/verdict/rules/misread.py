@@ -5,6 +5,7 @@ import re
 from pytest_questwalk import languages
 from pytest_questwalk.languages.base import MARKED_AS_WRONG
 from pytest_questwalk.languages.programs import is_real_program
+from pytest_questwalk.page.names import basename
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
@@ -97,10 +98,19 @@ def takes_arguments(facts: Facts) -> Hypothesis | None:
     bash("python3 -c 'import limits'"),
 )
 def listing_is_a_sketch(facts: Facts) -> Hypothesis | None:
-    """The error lies in a file that the step does not name, whose listing leaves out code or its imports."""
+    """The error lies in a file that the step does not name, whose listing leaves out code or its imports.
+
+    So it is with a file that the page includes in several parts, whoever names it.
+    """
     name = facts.faulty_source
     language = languages.by_file(name)
-    if not language or name in facts.scripts or not facts.sign("syntax", "no-name"):
+    if not language or not facts.sign("syntax", "no-name"):
+        return None
+    included = [(step.path or "", step.origin.file) for step in facts.page.plan.steps if step.origin]
+    file = next((file for path, file in included if basename(path) == name), "")
+    if file and sum(each == file for _, each in included) > 1:
+        return Hypothesis(Claim.MISREAD, f"the page shows {name} in parts")
+    if name in facts.scripts:
         return None
     code = facts.history.sources[name]
     lacks_a_body = re.search(r":\n +#.*\n*(?:\Z|\S)", code)
