@@ -129,6 +129,7 @@ FAULTY = [
     ("make", "a:\n\tls\nb:\n  ls@@"),
 ]
 QUIET = [
+    ("bash", "if [condition]; then\n  ls\nfi"),
     ("bash", "docker scout cves shop && docker images"),
     ("bash", "USER_NAME=<your name>(optional)"),
     ("dockerfile", "FROM node\nHEALTHCHECK --interval=5m \\\nCMD curl localhost"),

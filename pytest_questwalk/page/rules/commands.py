@@ -203,6 +203,8 @@ def _is_no_command(shell: Statement, page: Page, after_output: bool) -> bool:
     goes_on = after_output and not shell.assigned and (first[0] in '"]}{(' or second == "=")
     if goes_on or DATA.match(shell.text) or LOGGED.match(shell.text):
         return True
+    if second == "=" and rest[0] in vocabulary.KNOWN_TOOLS and first not in page.variables:  # what a name is short for
+        return True
     if not shell.calls or first != shell.calls[0][0] or first in vocabulary.KNOWN_TOOLS:
         return False
     if second == "=":
