@@ -128,6 +128,8 @@ def _is_one_yaml_excerpt(rows: list[str], row: int) -> bool:
     """Each paragraph may be cut from another place, and a block under this label may hold other text too."""
     starts = [index + 1 for index in range(row) if not rows[index].strip() or rows[index].lstrip().startswith("#")]
     paragraph = rows[max(starts, default=0) : row + 1]
+    if paragraph[0].lstrip().startswith("* "):
+        return False
     if not all(map(YAML_LINE.match, paragraph)) or not paragraph[-1].strip():
         return False
     text = textwrap.dedent("\n".join(paragraph))

@@ -46,13 +46,15 @@ class Dockerfile(Language):
 
 def _faults(text: str) -> Iterator[Fault]:
     above: tuple[int, str] | None = None
+    quotes = (0, 0)
     for row, line in enumerate(text.split("\n"), 1):
         first = line.split()[0] if line.strip() else "#"
         if first.startswith("#"):
             continue
         is_instruction = first.upper() in INSTRUCTIONS
         if above and above[1].endswith("\\") and first in INSTRUCTIONS and line.startswith(first):
-            if not above[1].startswith(("HEALTHCHECK", "ONBUILD")):
+            is_quoted = any(count % 2 for count in quotes)
+            if not is_quoted and not above[1].startswith(("HEALTHCHECK", "ONBUILD")):
                 message = f"the backslash makes the {first} below a part of this instruction"
                 yield Fault(above[0], "dockerfile-spare-backslash", message, "", (above[1], above[1].rstrip("\\ ")))
         elif above and not above[1].endswith("\\"):
@@ -66,6 +68,8 @@ def _faults(text: str) -> Iterator[Fault]:
             yield Fault(row, "dockerfile-arguments", "the list is not JSON, so a shell gets it as one command")
         if LONE_SOURCE.fullmatch(line) and "..." not in line:
             yield Fault(row, "dockerfile-arguments", f"{first} has no destination")
+        before = quotes if above else (0, 0)
+        quotes = (before[0] + line.count('"'), before[1] + line.count("'"))
         if above or is_instruction:
             above = (row, line.strip())
 

@@ -37,6 +37,8 @@ class Keyboard:
         """What a terminal itself answers, to the questions that it has not answered yet."""
         asked = QUESTIONS.findall(screen)[self._reported :]
         self._reported += len(asked)
+        if asked and visible(QUESTIONS.split(screen)[-1]).strip():  # it did not wait for the answer
+            return ""
         return "".join(REPORTS[question.lstrip("0")] for question in asked)
 
     def _keys_for(self, prompt: str) -> str | None:

@@ -42,6 +42,8 @@ class Event:
     outage: bool = False
     lacked: str = ""
     """The last name of what it failed for want of."""
+    unopened: str = ""
+    """A file that it went on without."""
     index: int = 0
 
     @cached_property

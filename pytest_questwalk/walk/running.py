@@ -88,6 +88,7 @@ class StepRun:
                 return
         if not command.skip:
             events.note_command(walk, planned, command, folder, self._result(ruling, outcome), ruling)
+            walk.history.events[-1].unopened = outcome.unopened if outcome else ""
 
     def _result(self, ruling: Ruling, outcome: Outcome | None) -> Result:
         if ruling.status == "passed":
@@ -187,6 +188,7 @@ class StepRun:
         command, real = promises.speaker(promise, ran), promises.printed(ran)
         facts = walk.facts(planned, command, Outcome("exited", 0, real), walk.session.folder)
         facts.mismatch, facts.together = difference.reason, [each for each, _ in ran]
+        facts.outcome.unopened = next((outcome.unopened for _, outcome in ran if outcome.unopened), "")
         facts.code_behind = promises.code_behind(walk, planned, ran)
         ruling = judge(facts, lambda _: False)
         if ruling.status == "passed":
@@ -218,7 +220,5 @@ def _badness(found: Finding) -> tuple[int, bool]:
 def _plainly_worked(outcome: Outcome) -> bool:
     """Most commands do, and need none of the rules loaded."""
     if not terminal.worked(outcome) or outcome.refused or outcome.went_outside or outcome.network_error:
-        return False
-    if outcome.unopened:
         return False
     return not any(sign in outcome.output for sign in QUIET_TROUBLE)

@@ -6,6 +6,7 @@ from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Source
 
 FAULTY = [
+    ("bash", "if [true ]; then ls; fi@@"),
     ("bash", "echo $(docker conatiner ls)@@"),
     ("bash", "kubectl apply shop.yaml@@"),
     ("bash", "curl http:/shop.example@@"),
@@ -129,6 +130,8 @@ FAULTY = [
     ("make", "a:\n\tls\nb:\n  ls@@"),
 ]
 QUIET = [
+    ("dockerfile", 'FROM node\nRUN psql -c "SELECT id \\\nFROM users"'),
+    ("yaml", "* item one\n* item two"),
     ("bash", "if [condition]; then\n  ls\nfi"),
     ("bash", "docker scout cves shop && docker images"),
     ("bash", "USER_NAME=<your name>(optional)"),

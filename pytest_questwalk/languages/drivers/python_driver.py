@@ -142,7 +142,8 @@ class Openings:
             sys.addaudithook(self._note)
 
     def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
-        is_named = event == "open" and str(arguments[0]) in self.named
+        # With no mode it is `os.open`, whose path may be relative to another folder.
+        is_named = event == "open" and arguments[1] and str(arguments[0]) in self.named
         if is_named and not arguments[2] & os.O_CREAT and not os.path.exists(arguments[0]):
             self.failed.append(str(arguments[0]))
 
@@ -155,6 +156,9 @@ class Arguments(list):  # type: ignore[type-arg]
     def __getitem__(self, index: Any) -> Any:
         self.were_read |= index != 0
         return super().__getitem__(index)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self.copy(),)  # a spawned worker gets it
 
 
 class Interpreter:
@@ -311,7 +315,7 @@ def main() -> None:
             os._exit(status)
         surroundings.note_modules()
         sought = lookout.absent() if status else b""
-        unopened = "".join(openings.failed[:1]).encode()[:500]
+        unopened = next((name for name in openings.failed if not os.path.exists(name)), "").encode()[:500]
         os.write(2, b"\x1b]7771;%d;%d%s;%s;%s\a" % (status, anew, b"a" * arguments.were_read, sought, unopened))
         if cell["alone"]:
             os._exit(status)

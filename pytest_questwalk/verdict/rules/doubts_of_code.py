@@ -18,6 +18,7 @@ LACK_OF_A_LIBRARY = re.compile(
 STAND_IN = re.compile(
     r"""['"]((?i:your|some|my)[-_ ][\w -]+|X\.Y[.Z]*|[xX]{3,}[\w-]*|<[\w -]+>|/?path/to/[\w./-]+)['"]"""
 )
+OFFERS_WAYS = re.compile(r"(?i)(?>.*?(?:#|//)) *+(?:or\W*+$|.*\b(?:equivalent|alternatively)\b)")
 REJECTS_THE_CALL = re.compile(
     r"(?:Uncaught )?\[?(?:Type|Value|Key|Index|Lookup|Range|Argument|Assertion|Attribute|Syntax|\w*Validation)Error\b"
     r"|.*\b(?i:deprecat\w+|removed|renamed|no longer|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid)\b"
@@ -102,10 +103,8 @@ def for_another_runtime(facts: Facts) -> Hypothesis | None:
 
 
 @rule(
-    python(
-        "def load(name):", "    try:", "        return open(name).read()", "    except OSError:", "        return ''"
-    ),
-    python("assert load('prices.csv')"),
+    block("js", "const load = (name) => { try { return fs.readFileSync(name) } catch { return '' } }"),
+    block("js", "require('assert')(load('prices.csv'))"),
     on="either",
 )
 def reads_an_absent_file(facts: Facts) -> Hypothesis | None:
@@ -206,10 +205,11 @@ def left_to_write(facts: Facts) -> Hypothesis | None:
 )
 def ways_side_by_side(facts: Facts) -> Hypothesis | None:
     """An example crashes below a comment that offers several ways to do one thing, of which a reader takes one."""
-    offers = facts.language and re.search(
-        r"(?im)(?:#|//) *(?:or\W*$|.*\b(?:equivalent|alternatively)\b)", facts.command.text
-    )
-    if not offers or facts.missing or facts.sign("no-member", "bad-call"):
+    crashes_at = next((frame.line for frame in reversed(facts.frames) if not frame.file), 0)
+    rows = facts.command.text.split("\n")
+    statements = [row for row in rows[: max(0, crashes_at - facts.command.line)] if re.match(r"\s*+\w.*[(=]", row)]
+    offers = any(OFFERS_WAYS.match(row[:300]) for row in rows)
+    if not offers or not statements or facts.missing or facts.sign("no-member", "bad-call"):
         return None
     return Hypothesis(Claim.DOUBT, "the reader takes only one of the ways")
 

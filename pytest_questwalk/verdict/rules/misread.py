@@ -113,6 +113,6 @@ def listing_is_a_sketch(facts: Facts) -> Hypothesis | None:
     if name in facts.scripts:
         return None
     code = facts.history.sources[name]
-    lacks_a_body = re.search(r":\n +#.*\n*(?:\Z|\S)", code)
+    lacks_a_body = re.search(r":\n +#.*+\n*+(?:\Z|\S)", code)
     is_sketch = lacks_a_body or language.is_sketch(code) or (facts.sign("no-name") and not language.imports(code))
     return Hypothesis(Claim.MISREAD, f"the listing of {name} is only a part of it") if is_sketch else None

@@ -17,6 +17,7 @@ LEFT_BY_NPM = words("package.json package-lock.json node_modules")
 WANTS_A_PROJECT = r"npm (?:error|ERR!) code E(?:NOLOCK|USAGE)|No virtual environment found"
 MEDIA = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|pdf|mp[34]|wav|xlsx?|docx?)$")
 """A page cannot spell one of these out."""
+FINDS_NOTHING = re.compile(r"[\w.]*(?:Key|Index|Lookup|Assertion|No[A-Z]\w+)Error\b|StopIteration")
 RECENT_LINES = 40
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
@@ -46,14 +47,17 @@ def readers_file(facts: Facts) -> Hypothesis | None:
     return unsupplied(f"{name}, which the page does not supply", name)
 
 
-@rule(python("import configparser", "settings = configparser.ConfigParser()", "settings.read('shop.ini')"), on="always")
+@rule(
+    python("import configparser", "settings = configparser.ConfigParser()", "settings.read('shop.ini')"),
+    python("settings['till']"),
+    on="either",
+)
 def absence_swallowed(facts: Facts) -> Hypothesis | None:
-    """A library looks for a file that the example names, and goes on without it, so the rest has nothing to work on."""
-    name = facts.outcome.unopened
-    expects_it = re.search(
-        r"\b(?:except|suppress)\b", "\n".join([facts.source, *(each.text for each in facts.ancestors)])
-    )
-    if not name or facts.missing or expects_it or (facts.command.promise and not facts.failed):
+    """A library has gone on in silence without a file that the example names, and the example finds nothing."""
+    names = (facts.outcome.unopened, *(event.unopened for event in facts.ancestors))
+    name, member = next(filter(None, names), ""), facts.sign("no-member")
+    finds_nothing = facts.mismatch or FINDS_NOTHING.match(facts.complaint) or (member and "module" not in member.line)
+    if not name or facts.missing or facts.sign("bad-call") or not finds_nothing:
         return None
     return unsupplied(f"{name}, which the page does not supply", name)
 

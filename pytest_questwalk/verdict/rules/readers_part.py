@@ -120,13 +120,14 @@ def arguments_wanted(facts: Facts) -> Hypothesis | None:
     if not facts.language:
         return None
     asks = re.search(r"(?im)^\W{0,3}usage:|missing required|required option", facts.said)
-    if (asks or facts.outcome.read_arguments) and not facts.frames:
+    if asks and not facts.frames:
         return Hypothesis(Claim.STATED, "runs, and asks for its arguments")
     is_own_fault = facts.sign("no-name", "no-module", "no-member", "bad-call", "syntax")
     gives_up = not (facts.signs or facts.frames or facts.step.must_run)
-    lacks_an_option = facts.outcome.read_arguments and "'Namespace' object has no" in facts.complaint
+    has_commands = re.search(r"subparser|set_defaults|SUPPRESS", facts.source)
+    lacks_an_option = has_commands and "'Namespace' object has no" in facts.complaint
+    stops = not facts.frames and not facts.sign("red-test") and not re.search(r"(?m)^Ran \d+ test", facts.said)
+    is_seen_to = facts.outcome.read_arguments and (stops or lacks_an_option)
     is_a_main = gives_up and facts.outcome.exit_code and re.search(r"__main__|\.parse\w*\(", facts.command.text)
-    reads_them = (
-        is_a_main or lacks_an_option or (re.search(r"\b(?:argv|ARGV)\b", facts.command.text) and not is_own_fault)
-    )
+    reads_them = is_a_main or is_seen_to or (re.search(r"\b(?:argv|ARGV)\b", facts.command.text) and not is_own_fault)
     return Hypothesis(Claim.ASIDE, "a program to be run with arguments") if reads_them else None
