@@ -1,7 +1,7 @@
 """What Python code asks of the modules that it imports, found without running it."""
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from pytest_questwalk.languages._python_syntax import tree_of
 from pytest_questwalk.languages.base import Reference
@@ -14,11 +14,12 @@ GUARDS = (ast.Try, ast.TryStar, ast.Assert)
 ASKS_FIRST = ("hasattr", "version", "platform", "os.name", "TYPE_CHECKING", "raises")
 
 
-def references(codes: Sequence[str]) -> list[list[Reference]]:
+def references(codes: Sequence[str], packages: Collection[str]) -> list[list[Reference]]:
     """For each of a page's blocks. A name that the page binds in two ways is left alone."""
     trees = [tree_of(code) for code in codes]
     nodes = [node for tree in trees if tree for node in ast.walk(tree)]
     paths = _agreed(binding for node in nodes for binding in _bindings(node))
+    paths |= _taken_for_granted(nodes, packages)
     paths |= _objects(nodes, paths)
     patched = {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
     found = ([*_in(tree, paths, deferred=False)] if tree else [] for tree in trees)
@@ -30,6 +31,14 @@ def _agreed(bindings: Iterable[tuple[str, str]]) -> dict[str, str]:
     for name, meaning in bindings:
         meanings.setdefault(name, set()).add(meaning)
     return {name: min(found) for name, found in meanings.items() if len(found) == 1 and "" not in found}
+
+
+def _taken_for_granted(nodes: list[ast.AST], packages: Collection[str]) -> dict[str, str]:
+    """The packages that the page never imports, and whose classes it names. Else the name may be an object's."""
+    bound = {name for node in nodes for name, _ in _bindings(node)}
+    classes = (node for node in nodes if isinstance(node, ast.Attribute) and node.attr[0].isupper())
+    owners = {getattr(node.value, "id", "") for node in classes}
+    return {name: name for each in packages if (name := each.replace("-", "_")) in owners - bound}
 
 
 def _objects(nodes: list[ast.AST], paths: dict[str, str]) -> dict[str, str]:

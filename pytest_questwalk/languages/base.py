@@ -231,8 +231,8 @@ class Language:
         """Fragments, templates and placeholders have none."""
         return [[] for _ in sources]
 
-    def references(self, codes: Sequence[str]) -> list[list[Reference]]:
-        """What each of a page's blocks asks of the libraries that the page imports."""
+    def references(self, codes: Sequence[str], packages: Collection[str]) -> list[list[Reference]]:
+        """What each of a page's blocks asks of the libraries that the page imports, and the project's `packages`."""
         raise NotImplementedError
 
     def is_standard(self, reference: Reference) -> bool:

@@ -86,9 +86,9 @@ class Python(LiveLanguage):
     def find_faults(self, sources: Sequence[Source], ask: Ask) -> list[list[Fault]]:
         return _python_reading.read(sources)
 
-    def references(self, codes: Sequence[str]) -> list[list[Reference]]:
+    def references(self, codes: Sequence[str], packages: Collection[str]) -> list[list[Reference]]:
         try:
-            return _python_references.references(codes)
+            return _python_references.references(codes, packages)
         except RecursionError:
             return [[] for _ in codes]
 

@@ -82,7 +82,8 @@ class References:
                 pieces[language] += typed if step.commands else [(step, step.first, step.text)]
         found: dict[int, list[tuple[int, Reference]]] = defaultdict(list)
         for language, codes in pieces.items():
-            for (step, first, _), block in zip(codes, language.references([code for *_, code in codes]), strict=True):
+            blocks = language.references([code for *_, code in codes], self._project)
+            for (step, first, _), block in zip(codes, blocks, strict=True):
                 ours = (each for each in block if language.is_standard(each) or self._is_the_projects(each))
                 found[id(step)] += ((first + each.row - 1, each) for each in ours)
         return found

@@ -220,3 +220,12 @@ def test_a_name_that_needs_an_optional_package_is_blocked(project, indexes):
         ("blocked", "optional-member"),
         ("failed", "no-such-member"),
     ]
+
+
+def test_a_package_that_the_page_never_imports_is_known_by_its_classes(project, indexes):
+    greeter.write_python(project)
+    project.write("class.md", "```python\nprint(order, greeter.Guest())\n```\n")
+    project.write("object.md", "```python\nprint(order, greeter.wave())\n```\n")
+    quests = project.walk("class.md", "object.md", "--walk-install=.", env=indexes.variables).quests
+    assert quests["class.md"]["steps"][0]["reason"] == "greeter has no Guest"
+    assert quests["object.md"]["verdict"] == "empty"
