@@ -7,8 +7,9 @@ import importlib
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 
-from pytest_questwalk.languages.base import Language, ReadingRule
+from pytest_questwalk.languages.base import Frame, Language, ReadingRule
 
 ALL: tuple[Language, ...] = tuple(
     language
@@ -36,3 +37,8 @@ def by_interpreter(program: str) -> Language | None:
     """The program may have a folder and a version: `.venv/bin/python3.15`."""
     name = posixpath.basename(program)
     return _INTERPRETERS.get(name) or _INTERPRETERS.get(re.sub(r"[\d.]{1,8}t?$", "", name))
+
+
+def frames(output: str) -> Iterator[Frame]:
+    """The places that an error in any language names, each language's innermost first."""
+    return (frame for language in ALL for frame in language.frames(output[-20_000:]))

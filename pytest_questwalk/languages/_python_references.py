@@ -18,8 +18,8 @@ def references(codes: Sequence[str], packages: Collection[str]) -> list[list[Ref
     """For each of a page's blocks. A name that the page binds in two ways is left alone."""
     trees = [tree_of(code) for code in codes]
     nodes = [node for tree in trees if tree for node in ast.walk(tree)]
-    paths = _agreed(binding for node in nodes for binding in _bindings(node))
-    paths |= _taken_for_granted(nodes, packages)
+    bindings = [binding for node in nodes for binding in _bindings(node)]
+    paths = _agreed(bindings) | _taken_for_granted(nodes, packages, {name for name, _ in bindings})
     paths |= _objects(nodes, paths)
     patched = {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
     found = ([*_in(tree, paths, deferred=False)] if tree else [] for tree in trees)
@@ -33,9 +33,8 @@ def _agreed(bindings: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {name: min(found) for name, found in meanings.items() if len(found) == 1 and "" not in found}
 
 
-def _taken_for_granted(nodes: list[ast.AST], packages: Collection[str]) -> dict[str, str]:
+def _taken_for_granted(nodes: list[ast.AST], packages: Collection[str], bound: set[str]) -> dict[str, str]:
     """The packages that the page never imports, and whose classes it names. Else the name may be an object's."""
-    bound = {name for node in nodes for name, _ in _bindings(node)}
     classes = (node for node in nodes if isinstance(node, ast.Attribute) and node.attr[0].isupper())
     owners = {getattr(node.value, "id", "") for node in classes}
     return {name: name for each in packages if (name := each.replace("-", "_")) in owners - bound}

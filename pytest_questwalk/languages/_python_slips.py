@@ -36,9 +36,9 @@ def slips(code: str, tree: ast.Module, block: Scope) -> Iterator[Fault]:
         for each in checker.Checker(tree).messages:
             if type(each).__name__ in FORMAT_ERRORS:
                 yield Fault(each.lineno, "python-format", each.message % each.message_args)
-    if "print(" in code:
+    if "print(" in code and ("%" in code or "format" in code):
         yield from _formats_after_print(tree)
-    if "return" in code:
+    if "return" in code and "else" in code:
         yield from _lost_returns(tree)
     for owner in tree.body if "class " in code else ():
         for method in owner.body if isinstance(owner, ast.ClassDef) else ():

@@ -44,8 +44,7 @@ class Attempt(Context):
     @cached_property
     def faulty_source(self) -> str:
         """The name of the page's own file in which the error arose, if it did."""
-        frames = (frame for language in languages.ALL for frame in language.frames(self.said[-20_000:]))
-        name = next((basename(frame.file) for frame in frames), "")
+        name = next((basename(frame.file) for frame in languages.frames(self.said)), "")
         return name if name in self.history.sources else ""
 
     @cached_property
@@ -100,6 +99,11 @@ class Attempt(Context):
         names = (name for name in self.outcome.sought if len(name) > 2)
         named = (name for name in names if re.search(rf"(?i)(?<![\w.]){re.escape(name)}(?!\w)", self.complaint))
         return next((Thing("module", name) for name in named), None)
+
+    @property
+    def lacking_attribute(self) -> re.Match[str] | None:
+        """Of code: a module, and the attribute that it is said to lack."""
+        return re.search(r"module '([\w.]+)' has no attribute '(\w+)'", self.complaint) if self.language else None
 
     def lacks(self, *kinds: str) -> str:
         return self.missing.name if self.missing and self.missing.kind in kinds else ""

@@ -145,9 +145,9 @@ class Facts(Surroundings):
     def near_file(self) -> str | None:
         """A neighbour that the page made, and whose name is a slip away from the absent one."""
         name = basename(self.absent_part)
-        near = near_miss(name, self.made_neighbours)
         if not self.is_lesson and self.page.mentions[name] > MAX_SAME_SLIPS:
             return None
+        near = near_miss(name, self.made_neighbours)
         if not near or self.builds_its_world:
             return near
         maker = self.history.binder(Thing("file", near))

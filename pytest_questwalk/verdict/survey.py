@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile, takewhile
 
@@ -90,6 +91,11 @@ class Survey:
         return wording.OF_THE_PAST.anywhere_in(titles) or wording.IS_REPLACED.anywhere_in(
             self.paragraph(step.lines[0], -1)
         )
+
+    def listings_above(self, step: PlannedStep) -> Iterator[PlannedStep]:
+        """The earlier steps that hold no shell command, nearest first."""
+        above = (each for each in reversed(self.plan.steps) if each.lines < step.lines)
+        return (each for each in above if not any(command.shell for command in each.commands))
 
     def listed_before(self, line: int) -> set[str]:
         """The names in the folder listings that the page has shown, which the reader is thus known to have."""

@@ -70,7 +70,7 @@ def import_from_the_project(walk: PageWalk, facts: Facts) -> tuple[str, str] | N
 
 def import_submodule(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
     """Where the harness itself imported a package, the example may mean one of its modules."""
-    found = re.search(r"module '([\w.]+)' has no attribute '(\w+)'", facts.complaint) if facts.language else None
+    found = facts.lacking_attribute
     binder = found and walk.history.binder(Thing("name", found[1].partition(".")[0]))
     if not found or not binder or binder.result != "assumed":
         return None

@@ -16,11 +16,18 @@ MOVES = frozenset({"cd", "pushd", "popd"})
 
 
 def note_command(
-    walk: PageWalk, step: PlannedStep, command: PlannedCommand, folder: str, result: Result, ruling: Ruling
+    walk: PageWalk,
+    step: PlannedStep,
+    command: PlannedCommand,
+    folder: str,
+    result: Result,
+    ruling: Ruling,
+    *,
+    unopened: str = "",
 ) -> None:
     history, shell = walk.history, command.shell
     event = Event(walk.page, step.lines[0], folder, command.text, partial(effects_of, step, command), result)
-    event.heading, event.root_line = step.heading, ruling.after or 0
+    event.heading, event.root_line, event.unopened = step.heading, ruling.after or 0, unopened
     if shell:
         event.calls = shell.plain_calls
     if result == "done":

@@ -46,8 +46,9 @@ def run_listing_as_program(walk: PageWalk, facts: Facts) -> tuple[str, str] | No
 
 
 def _listing_above(walk: PageWalk, step: PlannedStep) -> PlannedStep | None:
-    above = (each for each in reversed(walk.plan.steps) if each.lines < step.lines and each.heading == step.heading)
-    return next((each for each in above if each.language and not any(c.shell for c in each.commands)), None)
+    return next(
+        (each for each in walk.survey.listings_above(step) if each.language and each.heading == step.heading), None
+    )
 
 
 def _made_whole(walk: PageWalk, language: Language, code: str) -> str:

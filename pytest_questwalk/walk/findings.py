@@ -25,7 +25,7 @@ def place_of(walk: PageWalk, step: PlannedStep, command: PlannedCommand, ruling:
     """The line to edit: the one with the wrong name, or that the traceback or the compiler names."""
     if ruling.instead and (row := _row_with(ruling.instead[0], command.text)) is not None:
         return Finding(command.line + row, ruling)
-    for frame in (frame for language in languages.ALL for frame in language.frames(output[-20_000:])):
+    for frame in languages.frames(output):
         if not frame.file and not command.shell and 0 <= frame.line - command.line <= command.text.count("\n"):
             return Finding(frame.line, ruling)
         if listing := walk.listings.get(basename(frame.file)):

@@ -87,8 +87,8 @@ class StepRun:
             if ruling.status != "passed":
                 return
         if not command.skip:
-            events.note_command(walk, planned, command, folder, self._result(ruling, outcome), ruling)
-            walk.history.events[-1].unopened = outcome.unopened if outcome else ""
+            result, unopened = self._result(ruling, outcome), outcome.unopened if outcome else ""
+            events.note_command(walk, planned, command, folder, result, ruling, unopened=unopened)
 
     def _result(self, ruling: Ruling, outcome: Outcome | None) -> Result:
         if ruling.status == "passed":

@@ -217,7 +217,7 @@ def ways_side_by_side(facts: Facts) -> Hypothesis | None:
 @rule(bash("mkdir shop", "touch shop/__init__.py shop/till.py"), python("import shop"), python("shop.till.ring()"))
 def submodule_not_imported(facts: Facts) -> Hypothesis | None:
     """An excerpt with no imports uses a module of a package that another block has imported."""
-    found = re.search(r"module '([\w.]+)' has no attribute '(\w+)'", facts.complaint)
+    found = facts.lacking_attribute
     if not found or not facts.language or facts.language.imports(facts.command.text):
         return None
     path = f"*/{found[1].replace('.', '/')}/{found[2]}.py"

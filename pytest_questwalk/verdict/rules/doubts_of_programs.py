@@ -1,16 +1,16 @@
 """Readings in which the program that a command calls is not quite the one that the page means. Each is a doubt."""
 
 import re
+from collections.abc import Iterator
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Thing
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.languages.shell_effects import ANY_FILE
-from pytest_questwalk.verdict.facts import Facts
+from pytest_questwalk.verdict.facts import NEAR_LINES, Facts
+from pytest_questwalk.verdict.history import Event
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.rule import bash, block, python, rule
-
-FAR_LINES = 80
 
 
 @rule(python("import sys", "print(sys.argv[1:])"), block("console", "$ greeter Ada", "Hello, Ada"), on="either")
@@ -32,8 +32,7 @@ def listing_as_program(facts: Facts) -> Hypothesis | None:
 def other_server(facts: Facts) -> Hypothesis | None:
     """A local address gives another answer than the page shows, and an earlier command of the page did not happen."""
     asks = facts.command.shell and re.search(r"\b(?:localhost|127\.0\.0\.1):\d", facts.command.text)
-    undone = (event for event in facts.history.events if event.result == "undone" and event.page == facts.page.name)
-    event = next((each for each in undone if each.calls and ANY_FILE in each.effects.gives), None)
+    event = next((each for each in _undone(facts) if each.calls and ANY_FILE in each.effects.gives), None)
     return Hypothesis(Claim.DOUBT, f"the server depends on line {event.line}") if asks and event else None
 
 
@@ -47,8 +46,7 @@ def other_server(facts: Facts) -> Hypothesis | None:
 )
 def edited_since(facts: Facts) -> Hypothesis | None:
     """The command runs a saved script, and the block above is unsaved code that the reader may have put into it."""
-    steps = [step for step in facts.page.plan.steps if step.lines < facts.step.lines]
-    above = next((step for step in reversed(steps) if not any(command.shell for command in step.commands)), None)
+    above = next(facts.page.listings_above(facts.step), None)
     if not above or not facts.scripts or above.path or above.is_session or facts.blames_a_library or facts.missing:
         return None
     language = languages.by_label(above.language)
@@ -61,14 +59,15 @@ def edited_since(facts: Facts) -> Hypothesis | None:
 @rule(
     "## Synopsis",
     "Save this as `cli.py`:",
-    python("import argparse", "argparse.ArgumentParser().parse_args()") + "\n" * FAR_LINES,
+    python("import argparse", "argparse.ArgumentParser().parse_args()") + "\n" * NEAR_LINES,
     "## Options",
     bash("python3 cli.py --include fig"),
 )
 def other_script(facts: Facts) -> Hypothesis | None:
     """A script rejects its arguments in a manual, whose far-off section has saved another example by that name."""
     makers = filter(None, (facts.history.binder(Thing("file", name)) for name in facts.scripts))
-    far = (each for each in makers if each.heading != facts.step.heading and facts.command.line - each.line > FAR_LINES)
+    elsewhere = (each for each in makers if each.heading != facts.step.heading)
+    far = (each for each in elsewhere if facts.command.line - each.line > NEAR_LINES)
     is_rejected = facts.sign("bad-option", "bad-command") and not facts.is_lesson
     maker = next(far, None) if is_rejected else None
     return Hypothesis(Claim.DOUBT, f"it means another script than that of line {maker.line}") if maker else None
@@ -85,6 +84,9 @@ def tool_has_not_run(facts: Facts) -> Hypothesis | None:
     tools = set(facts.programs[:1]) - EVERYDAY_PROGRAMS
     if facts.missing or facts.sign("bad-option", "bad-command", "syntax", "no-member", "bad-call"):
         return None
-    undone = (event for event in facts.history.events if event.result == "undone" and event.page == facts.page.name)
-    event = next((each for each in undone if any(call[0] in tools for call in each.calls)), None)
+    event = next((each for each in _undone(facts) if any(call[0] in tools for call in each.calls)), None)
     return Hypothesis(Claim.DOUBT, f"it needs what line {event.line} would have left") if event else None
+
+
+def _undone(facts: Facts) -> Iterator[Event]:
+    return (event for event in facts.history.events if event.result == "undone" and event.page == facts.page.name)

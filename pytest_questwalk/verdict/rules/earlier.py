@@ -51,7 +51,8 @@ def may_have_made(facts: Facts) -> Hypothesis | None:
     So does an import in the same block, since a library may use the package by itself.
     """
     kind = facts.missing.kind if facts.missing else "file" if facts.sign("no-repository", "no-script") else ""
-    stem = basename(facts.lacks("file")).rpartition(".")[0]
+    file = basename(facts.lacks("file"))
+    stem = file.rpartition(".")[0]
     wildcards = {
         "file": [ANY_FILE, Thing("file", f"{stem}.*")],
         "ref": [REPOSITORY],
@@ -60,7 +61,8 @@ def may_have_made(facts: Facts) -> Hypothesis | None:
     }.get(kind, [Thing("variable", "*")] if facts.unset_variables or kind == "variable" else [])
     events = (event for thing in wildcards for event in facts.history.givers(thing))
     event = next((each for each in events if each.is_absent and overlap(each.folder, facts.folder)), None)
-    if not event and stem and _is_named_in_a_listing(facts):
+    # The project's own tool may have been meant to run the listing that names the file.
+    if not event and stem and any(file in step.text for step in facts.page.listings_above(facts.step)):
         unrun = (each for each in facts.history.events if each.is_absent and each.calls)
         event = next((each for each in unrun if each.calls[0][0] in facts.machine.backend.project), None)
     if not event and facts.language and not facts.missing and not facts.blames_a_library:
@@ -115,13 +117,6 @@ def same_fault(facts: Facts) -> Hypothesis | None:
     event = facts.history.first_failures.get(facts.complaint) if is_outside or is_in_a_file else None
     is_own = facts.language and not facts.crashed_in_a_library and not is_in_a_file
     return _follows(facts, event) if event and event.line != facts.step.lines[0] and not is_own else None
-
-
-def _is_named_in_a_listing(facts: Facts) -> bool:
-    """The project's own tool may have been meant to run that code."""
-    earlier = (step for step in facts.page.plan.steps if step.lines < facts.step.lines)
-    listings = (step for step in earlier if not any(command.shell for command in step.commands))
-    return any(basename(facts.lacks("file")) in step.text for step in listings)
 
 
 def _wanted(facts: Facts) -> list[Thing]:
