@@ -27,10 +27,11 @@ ENTRY_POINT = ("python3", "-ISc", RUN_KEEPER)
 END_OF_HELPER = HEADER.pack(DATA, 0, CHUNK + 1)  # too large a frame ends the helper's channel
 
 # The engine's terminal lasts as long as the program that it started. This one gives the terminal up for each page's
-# shell to take, and becomes nobody, so no page can end it. First it replaces what an engine copies from the host.
+# shell to take, and becomes nobody, so no page can end it. First it replaces the name files that an engine gives.
 HOLD_TERMINAL = f"""import fcntl, os, signal, termios
 for path, text in {protocol.NAME_FILES!a}.items():
     with open(path, "w") as file: file.write(text)
+    os.chmod(path, 0o644)
 os.write(os.open("/proc/self/comm", os.O_WRONLY), b"getty")
 signal.signal(signal.SIGHUP, signal.SIG_IGN)
 fcntl.ioctl(0, termios.TIOCNOTTY)
@@ -56,7 +57,7 @@ class Container:
         self.spoiled = False
         self.control = engine.stream(f"/containers/{identity}/attach?stdin=1&stdout=1&stderr=1&stream=1")
         self._frames = self.control.makefile("rb")
-        self._api.start(identity)
+        engine.start(identity)
         holder = ["python3", "-ISc", HOLD_TERMINAL]
         started = self._api.exec_create(identity, holder, stdin=True, tty=True, user=f"0:{nobody.ID}", workdir="/")
         self.terminal = engine.stream(f"/exec/{started['Id']}/start", {"Tty": True})

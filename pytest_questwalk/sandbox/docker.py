@@ -5,10 +5,10 @@ import os
 import time
 import weakref
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from docker.models.images import Image
-from docker.types import HostConfig, LogConfig
+from docker.types import LogConfig
 
 from pytest_questwalk.sandbox import protocol
 from pytest_questwalk.sandbox.container import (
@@ -82,36 +82,34 @@ class Docker(Backend):
     def _new_container(self, limits: Limits) -> Container:
         word = os.urandom(8).hex().encode()
         keeper = keeper_program(word, *ways_to_change(self._engine, self._image))
-        created = self._api.create_container(
+        created = self._engine.create(
             self._image,
+            self._host_options(limits),
             entrypoint=list(ENTRY_POINT),
             user=f"{UID}:{UID}",
             hostname=HOSTNAME,
             working_dir=HOME,
             environment=variables_of(self.additions, self._programs) | {KEEPER_VARIABLE: keeper},
             stdin_open=True,  # attached, so the engine closes it if we die, and the container goes
-            labels=[LABEL],
-            host_config=self._host_config(limits),
-            use_config_proxy=False,
         )
         try:
-            return Container(self._engine, created["Id"], word)
+            return Container(self._engine, created, word)
         except BaseException:
-            self._engine.remove(created["Id"])
+            self._engine.remove(created)
             raise
 
-    def _host_config(self, limits: Limits) -> HostConfig:
+    def _host_options(self, limits: Limits) -> dict[str, Any]:
         owner = "U" if self._engine.is_podman else f"uid={UID},gid={UID}"
         size = f"exec,size={limits.disk_mib}m"
-        return self._engine.host_config(
-            auto_remove=True,
-            cap_drop=["MKNOD", "NET_RAW"],
-            mem_limit=f"{limits.memory_mib}m",
-            memswap_limit=f"{limits.memory_mib}m",
-            pids_limit=limits.processes,
-            tmpfs={HOME: f"{size},{owner},mode=0755", "/tmp": f"{size},mode=1777"},
-            log_config=LogConfig(type="none"),
-        )
+        return {
+            "auto_remove": True,
+            "cap_drop": ["MKNOD", "NET_RAW"],
+            "mem_limit": f"{limits.memory_mib}m",
+            "memswap_limit": f"{limits.memory_mib}m",
+            "pids_limit": limits.processes,
+            "tmpfs": {HOME: f"{size},{owner},mode=0755", "/tmp": f"{size},mode=1777"},
+            "log_config": LogConfig(type="none"),
+        }
 
     def _remove_abandoned(self) -> None:
         """A run killed between creating and starting a container is the one case that the engine cannot see."""

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import socket
+import time
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +16,15 @@ lazy import docker
 lazy from docker.context import ContextAPI
 lazy from docker.errors import DockerException, NotFound
 lazy from docker.models.images import Image
-lazy from docker.types import HostConfig, Ulimit
+lazy from docker.types import Ulimit
 
 from pytest_questwalk.sandbox.protocol import SandboxError
 lazy from pytest_questwalk.sandbox import podman
 
 LABEL = "pytest-questwalk"
 NO_ENGINE = "no Docker engine answers"
+ANSWER_SECONDS = 60
+STUCK = "the engine has stopped answering; restart it"
 USER_SOCKETS = ("docker.sock", "podman/podman.sock")
 SYSTEM_SOCKETS = ("/var/run/docker.sock", "/run/podman/podman.sock")
 
@@ -76,19 +79,48 @@ class Engine:
         if self._address.scheme not in ("unix", "tcp") or os.environ.get("DOCKER_TLS_VERIFY"):
             raise SandboxError("Docker's address must be unix:// or plain tcp://; forward a remote engine's socket")
         with engine_faults(NO_ENGINE):
-            self._client = docker.DockerClient(address, max_pool_size=64)
+            self._client = docker.DockerClient(address, timeout=ANSWER_SECONDS, max_pool_size=64)
             self.api = self._client.api
             about = self.api.version()
         self.is_podman = any("podman" in part["Name"].lower() for part in about.get("Components") or ())
         self.version = f"{'podman' if self.is_podman else 'Docker'} {about['Version']}"
+        self._is_stuck = False
 
-    def host_config(self, **options: Any) -> HostConfig:
-        """For every container that runs anything: no network, no keyrings and no core files."""
+    def create(self, image: str, host: dict[str, Any], **options: Any) -> str:
+        """A container that is to run something: no network, no keyrings and no core files."""
         limits = [Ulimit(name="core", soft=0, hard=0)]
         if self.is_podman:
             limits += podman.ulimits()
-            options["security_opt"] = self._podman_security
-        return self.api.create_host_config(network_mode="none", ulimits=limits, **options)
+            host = host | {"security_opt": self._podman_security}
+        with self._in_time():
+            created = self.api.create_container(
+                image,
+                labels=[LABEL],
+                host_config=self.api.create_host_config(network_mode="none", ulimits=limits, **host),
+                # Even the network "none" is slow to join, and Docker 20.10 can deadlock in it (moby issue 46661).
+                network_disabled=True,
+                use_config_proxy=False,
+                **options,
+            )
+        return str(created["Id"])
+
+    def start(self, container: str) -> None:
+        with self._in_time():
+            self.api.start(container)
+
+    @contextlib.contextmanager
+    def _in_time(self) -> Iterator[None]:
+        """An engine that has let one request run out of time is given no more, or every page would wait as long."""
+        if self._is_stuck:
+            raise TimeoutError(STUCK)
+        began = time.monotonic()
+        try:
+            yield
+        except OSError as error:
+            if time.monotonic() - began < ANSWER_SECONDS:
+                raise
+            self._is_stuck = True
+            raise TimeoutError(STUCK) from error
 
     @cached_property
     def _podman_security(self) -> list[str]:
@@ -106,25 +138,19 @@ class Engine:
 
     def remove(self, container: str) -> None:
         """It may be gone or going already."""
-        with contextlib.suppress(DockerException, OSError):
-            self.api.remove_container(container, force=True)
+        if not self._is_stuck:
+            with contextlib.suppress(DockerException, OSError):
+                self.api.remove_container(container, force=True)
 
     def run(self, image: str, argv: list[str], user: str) -> bytes:
         """What a program prints in a container of its own, with no network. Nothing if it fails."""
-        container = self.api.create_container(
-            image,
-            entrypoint=argv,
-            user=user,
-            labels=[LABEL],
-            host_config=self.host_config(),
-            use_config_proxy=False,
-        )["Id"]
+        container = self.create(image, {}, entrypoint=argv, user=user)
         try:
             with (
                 self.stream(f"/containers/{container}/attach?stdout=1&stream=1") as output,
                 output.makefile("rb") as frames,
             ):
-                self.api.start(container)
+                self.start(container)
                 said = b"".join(data for _, data in iter(lambda: read_frame(frames), (0, b"")))
             return b"" if self.api.wait(container)["StatusCode"] else said
         finally:
@@ -143,10 +169,13 @@ class Engine:
             f"POST /v{self.api.api_version}{path} HTTP/1.1\r\nHost: docker\r\nConnection: Upgrade\r\nUpgrade: tcp\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
         )
-        connection.sendall(request.encode() + content)
         head = b""
-        while not head.endswith(b"\r\n\r\n") and (byte := connection.recv(1)):  # the stream follows at once
-            head += byte
+        with self._in_time():
+            connection.settimeout(ANSWER_SECONDS)
+            connection.sendall(request.encode() + content)
+            while not head.endswith(b"\r\n\r\n") and (byte := connection.recv(1)):  # the stream follows at once
+                head += byte
+        connection.settimeout(None)
         if head.split()[1:2] not in ([b"101"], [b"200"]):
             with connection:
                 size = re.search(rb"(?i)content-length: (\d+)", head)

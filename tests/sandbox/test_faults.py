@@ -82,8 +82,9 @@ def test_a_dead_worker_costs_one_quest_an_error(project, waiting):
 class Relay:
     """Stands between the walk and the engine, which other tests still need, so that the engine can go away."""
 
-    def __init__(self, path):
+    def __init__(self, path, unanswered=None):
         self.listener, self.open = socket.socket(socket.AF_UNIX), []
+        self.unanswered, self.held = unanswered, 0
         self.listener.bind(str(path))
         self.listener.listen()
         threading.Thread(target=self.accept, daemon=True).start()
@@ -96,8 +97,14 @@ class Relay:
             except OSError:
                 return
             self.open += [client, engine]
-            for pair in ((client, engine), (engine, client)):
-                threading.Thread(target=_copy, args=pair, daemon=True).start()
+            threading.Thread(target=self.ask if self.unanswered else _copy, args=(client, engine), daemon=True).start()
+            threading.Thread(target=_copy, args=(engine, client), daemon=True).start()
+
+    def ask(self, client, engine):
+        with contextlib.suppress(OSError):
+            while (request := client.recv(1 << 16)) and self.unanswered not in request:
+                engine.sendall(request)
+            self.held += bool(request)
 
     def cut(self):
         for each in (self.listener, *self.open):
@@ -118,6 +125,20 @@ def test_an_engine_that_goes_away_gives_errors(project, waiting, tmp_path_factor
     assert verdicts(project) == {"a.md": "pass", "b.md": "error", "c.md": "error", "d.md": "error"}
     assert "d.md: Docker could not start a container" in said
     eventually(lambda: not running(waiting))
+
+
+@pytest.mark.parametrize("request_", [b"/containers/create", b"/attach?", b"/start HTTP"])
+def test_an_engine_that_hangs_is_waited_for_only_once(project, tmp_path_factory, request_):
+    needs.docker_engine()
+    relay = Relay(path := tmp_path_factory.mktemp("e") / "s", unanswered=request_)
+    for name in "abcdef":
+        project.page(f"{name}.md", "true")
+    project.write("conftest.py", "from pytest_questwalk.sandbox import engine\nengine.ANSWER_SECONDS = 4")
+    done = project.walk(".", "--walk-jobs=1", sandbox="docker", env={"DOCKER_HOST": f"unix://{path}"})
+    relay.cut()
+    assert [quest["verdict"] for quest in done.quests.values()] == ["error"] * 6
+    assert "f.md: Docker could not start a container: the engine has stopped answering" in done.stdout
+    assert relay.held in (1, 2)  # the next page's sandbox starts ahead of its turn
 
 
 def test_a_reports_folder_that_cannot_be_written_fails_the_run(project):
