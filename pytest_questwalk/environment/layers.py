@@ -56,6 +56,7 @@ class Stack:
         self._contents: dict[str, Contents] = {}
         self._variables: dict[str, str] = {}
         self._debian: list[str] = []
+        self._lone_package = ""
         self.built = False
 
     def complete(self) -> Additions:
@@ -69,6 +70,7 @@ class Stack:
         if wanted.checkouts:
             self._add_project(wanted.checkouts)
         self._add_packages(wanted)
+        self._lone_package = wanted.lone_package
         npm = bool(wanted.npm) or "npm" in script or any(checkout.npm for checkout in wanted.checkouts)
         files, self._variables = extras.pointers(wanted.checkouts, npm=npm)
         if files or home:
@@ -159,6 +161,8 @@ class Stack:
         path += [f"{prefix}/bin" for prefix in (*PREFIXES, extras.FOLDER) if posixpath.basename(prefix) in self._layers]
         variables = self._variables | self._settings.variables
         shipped = {name: contents.shipped for name, contents in self._contents.items()}
+        others = self._contents.get("packages", Contents()).packages
+        lone = Contents(packages=[each for each in others if normalised(each.name) == self._lone_package])
         return Additions(
             key=cache.key_of([layer.key for layer in layers], variables, path),
             installed_key=cache.key_of([shipped.get(layer.name) or layer.key for layer in layers], variables, path),
@@ -167,6 +171,7 @@ class Stack:
             path=tuple(path),
             installed=frozenset(self._debian).union(*names.values()),
             project=frozenset(names.get("project", ())),
+            subject=frozenset(names.get("project") or lone.names),
             project_folder=shelves.get("project"),
             package_folder=shelves.get("packages"),
         )

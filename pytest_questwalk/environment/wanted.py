@@ -8,6 +8,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from pytest_questwalk.environment.checkout import Checkout, read_checkout
 from pytest_questwalk.errors import QuestwalkError
+from pytest_questwalk.sandbox.protocol import normalised
 from pytest_questwalk.settings import Settings
 
 FORMS = "give a checkout (. or ./PATH, with any [extras]), a Python requirement, npm:NAME or apt:NAME"
@@ -23,6 +24,13 @@ class Wanted:
     npm: list[str] = field(default_factory=list)
     checkouts: list[Checkout] = field(default_factory=list)
     """The project's own comes first."""
+
+    @property
+    def lone_package(self) -> str:
+        """The normalised name of the package, if there is just one."""
+        names = [Requirement(spec).name for spec in self.python]
+        names += [re.sub(r"(?<=.)@.*", "", spec) for spec in self.npm]
+        return normalised(names[0]) if len(names) == 1 else ""
 
 
 def read_wanted(settings: Settings, root: Path) -> Wanted:

@@ -123,7 +123,7 @@ class PageNames:
             return ""
         if name in block.members and role in ("value", "owner"):
             return f"{name} is not defined, but the object has a member of that name"
-        if name not in self.anywhere:
+        if name not in self.anywhere or block.is_sketch:
             return ""
         parameters = stray.scope.parameters()
         if len(parameters) > 1 and (parameters[0], name) in self._companions:
@@ -134,7 +134,7 @@ class PageNames:
             return f"{name} is not defined here, and {variables[-1]} is never used"
         unused = variables + [each.name for each in idle if each.kind == "parameter"]
         is_a_callback = len(parameters) > 1 and unused == parameters[-1:]
-        if len(unused) == 1 and not block.is_sketch and (role != "called" or is_a_callback):
+        if len(unused) == 1 and (role != "called" or is_a_callback):
             return f"{name} is not defined here, and {unused[0]} is never used"
         return ""
 

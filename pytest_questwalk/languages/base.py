@@ -250,6 +250,10 @@ class Language:
         """What a reader would type unasked to bind the name, from the standard library or the project's `packages`."""
         return ""
 
+    def other_import(self, statement: str) -> str:
+        """What to try where a statement from `import_of` fails."""
+        return statement
+
     def effects(self, code: str) -> Effects:
         return Effects()
 

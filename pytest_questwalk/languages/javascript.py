@@ -92,6 +92,9 @@ class JavaScript(LiveLanguage):
                 return f"import {name} from '{package}'"
         return f"import {{ {name} }} from '{min(packages, key=len)}'" if packages else ""
 
+    def other_import(self, statement: str) -> str:
+        return re.sub(r"^import (?=\w+ from)", "import * as ", statement)  # a module may have no default export
+
     def is_program(self, code: str) -> bool:
         return bool(re.match(r"#!.{0,40}\b(?:node|tsx)\b", code)) and not self.is_sketch(code)
 

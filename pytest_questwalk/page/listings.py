@@ -20,6 +20,7 @@ PATH_COMMENT = pattern(
 )
 AFTER_THE_PATH = pattern(r"\W{0,3}$|\s*+[-—–:(|*]|\s{2}|.*(?:-->|\*/)")
 TOP_LEVEL_ACTION = pattern(r"^(?:(?:await |@)?[\w.]++\(|(?:for|if|with|while|puts) )", re.MULTILINE)
+CALL_WITH_OPTIONS = pattern(r"[a-z][\w-]*+(?: [\w.][\w./-]*+)*+ --?[a-z]")
 # Labels and suffixes that pages use for each other.
 KINDS = {
     **dict.fromkeys(("markdown", "md", "mdx"), "markdown"),
@@ -73,6 +74,8 @@ def is_commands(block: Block, path: str) -> bool:
     if any(basename(path) in map(basename, shell.words) for shell in shells):
         is_a_call = re.fullmatch(r"[a-z][\w-]*+(?: [\w./-]++)++", block.text.strip())
         return block.is_shell or bool(is_a_call) or not KNOWN_TOOLS.isdisjoint(shells[0].programs)
+    if block.is_plain and languages.by_file(path) and all(map(CALL_WITH_OPTIONS.match, block.lines)):
+        return languages.by_file(path) is not languages.by_label("bash")
     holds_shell = languages.by_file(path) is block.language or re.search(r"shrc$|/hooks/|bin/", path)
     known = [bool(KNOWN_TOOLS.intersection(shell.programs)) and " = " not in shell.bare for shell in shells]
     is_of_a_language = languages.by_file(path) not in (None, languages.by_label("bash"))

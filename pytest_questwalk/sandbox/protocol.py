@@ -102,6 +102,7 @@ class Additions:
     path: tuple[str, ...] = ()
     installed: frozenset[str] = frozenset()
     project: frozenset[str] = frozenset()
+    subject: frozenset[str] = frozenset()
     project_folder: Path | None = None
     package_folder: Path | None = None
     building: str = ""
@@ -161,6 +162,11 @@ class Backend(ABC):
     def project(self) -> frozenset[str]:
         """Those of them that are the checkout's own."""
         return self.additions.project
+
+    @property
+    def subject(self) -> frozenset[str]:
+        """Those that the pages are about: the checkout's, or else those of the one package that the settings name."""
+        return self.additions.subject
 
     @property
     def project_folder(self) -> Path | None:

@@ -132,6 +132,18 @@ class Attempt(Context):
         return bool(self.calls and (lacks_input or (is_gathered and re.search(r": missing \w", self.said))))
 
     @property
+    def shows_usage(self) -> bool:
+        """Of code: it ends as a program does that misses its arguments."""
+        asks = self.language and re.search(r"(?im)^\W{0,3}usage:|missing required|required option", self.said)
+        return bool(asks) and not self.frames
+
+    @property
+    def refuses_given_arguments(self) -> bool:
+        """Only Python's driver sees whether code reads its command line."""
+        is_seen = self.language and self.language.name == "python" and "argv" not in self.command.text
+        return bool(is_seen) and self.shows_usage and not self.outcome.read_arguments
+
+    @property
     def runs_own_code(self) -> bool:
         """A script, or a function of the page's."""
         return any(
@@ -149,6 +161,7 @@ class Attempt(Context):
         line = signs.complaint(self.said)
         is_of_files = re.search(r"(?i)file|director|folder|path|exist", line)
         named = [word for call in self.calls for word in call[1:] if len(word) > 2 and whole_word(word).search(line)]
+        named = [word.partition(":")[2] if re.match(r"\w+:\w", word) else word for word in named]  # NAME:PATH
         named += re.findall(r"(?<!\S)/[\w./-]+", line)
         paths = (word for word in named if re.fullmatch(r"[\w./~][\w./ -]*", word) and (is_of_files or "/" in word))
         absent = (path for path in paths if self.machine.exec(["test", "-e", self.absolute(path)])[0])

@@ -13,6 +13,7 @@ lazy from rapidfuzz import fuzz
 from pytest_questwalk.languages.base import words
 from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.page.steps import Promise
+from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict.plain_output import LINE_NUMBER, Style, plain, unboxed
 lazy from pytest_questwalk.verdict import values
 
@@ -93,7 +94,10 @@ def difference(promise: Promise, real: str, style: Style, *, is_all: bool = True
         promise, real = structs.replace(promise, text=unboxed(promise.text)), unboxed(real)
     if promise.strength == "sample" or (promise.strength == "likely" and not _may_be_meant_for(promise, real)):
         return None
-    if unmet := _unmet_lines(promise.text, real, style):
+    unmet = _unmet_lines(promise.text, real, style)
+    if unmet and f"{HOME}/" in real and not _unmet_lines(promise.text, real.replace(f"{HOME}/", ""), style):
+        return None  # the author has shortened the paths
+    if unmet:
         line = promise.line + next((row for row, text in enumerate(promise.text.split("\n")) if unmet[0] in text), 0)
         return Difference(f"the output lacks what line {line} promises: {unmet[0].strip()[:200]}", line)
     if style == Style() and promise.strength == "firm" and (detail := _literal_difference(promise.text, real)):
@@ -249,6 +253,7 @@ def _find(line: str, real_lines: list[tuple[str, str]], start: int, style: Style
             has_remark = style.value and re.match(rf"{re.escape(real)} [,(;:—–-]? ?[a-z]", whole)
             label = r"[:=] $" if whole[:1].isalpha() and whole not in ("true", "false", "none") else r"[a-z:=] $"
             is_labelled = style.value and real.endswith(f" {whole}") and re.search(label, real[: -len(whole)])
+            is_labelled = is_labelled or (style.value and re.fullmatch(rf"\{{ \w+ : {re.escape(whole)} \}}", real))
             is_in_words = style.value and re.fullmatch(rf"(?:[a-z]{{2,3}} |- > )?{re.escape(real)}(?: [.!])?", whole)
             if _fits(pieces, real) or is_ours or has_remark or is_labelled or is_in_words:
                 return index + 1

@@ -69,6 +69,15 @@ class Facts(Surroundings):
         makers = [re.search(re.escape(name) + made, text) for name, text in texts.items()]
         return all(maker and not is_own(maker[1]) for maker in makers)
 
+    @cached_property
+    def absent_plugin(self) -> Event | None:
+        """A tool rejects a word, and an install of a package that is named after the tool did not happen."""
+        tool = next(iter(self.programs), "") if self.sign("bad-option", "bad-command") else ""
+        named = re.compile(rf"(?:^|-){re.escape(tool)}-\w|\w-{re.escape(tool)}$")
+        undone = (event for event in self.history.events if tool and event.result == "undone")
+        installs = ((event, call) for event in undone for call in event.calls if {"install", "add"} & {*call[1:4]})
+        return next((event for event, call in installs if any(map(named.search, call[2:]))), None)
+
     @property
     def is_lesson(self) -> bool:
         return self.page.plan.genre == "lesson"

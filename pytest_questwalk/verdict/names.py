@@ -7,7 +7,8 @@ from pytest_questwalk.languages.base import words
 INVENTED = re.compile(
     r"(?:my|your|some|the|an?|old|new|other|another|large|long|big|unwanted|important|empty)?[-_]?"
     r"(?:file|filename|dir|directory|dirname|folder|path|script|program|command|branch|source|destination|dest|target"
-    r"|foo|bar|baz|qux|example|sample|large|logfile|pattern|name)s?(?:[-_]?name)?[-_]?[\dab]?(?:\.\w+){0,3}",
+    r"|foo|bar|baz|qux|example|sample|large|logfile|pattern|name)s?(?:[-_]?name)?[-_]?[\dab]?(?:\.\w+){0,3}"
+    r"|(?:my|your)[-_]?(?:database|db|data|config|image|key)(?:\.\w+){0,3}",
     re.IGNORECASE,
 )
 INVENTED_MEMBER = re.compile(

@@ -14,7 +14,7 @@ OF_THE_MOMENT = re.compile(
             r"(?<!\d)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m\b)?(?:z\b|\s?[+-]\d\d:?\d\d|\s[a-z]{1,2}[sdt][tc]\b)?",
             r"(?<=\d\d:\d\d:\d\d)\s\d{4}\b",
             r"\b\d++(?:m\d++)?(?:\.\d++)?\s?(?:ms|s|µs|secs?|seconds?)\b",
-            r"(?<![\d.])\bv?\d++\.\d++\.\d++(?!\.\d)[\w.+-]*|\b\d++\.\d++\.dev[\w.+]*|\bv\d++\.\d+\b",
+            r"(?<![\d.])(?:\bv?|(?<=[a-z]{3}))\d++\.\d++\.\d++(?!\.\d)[\w.+-]*|\b\d++\.\d++\.dev[\w.+]*|\bv\d++\.\d+\b",
             r"\b0x[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b1\d{9}(?:\d{3})?\b",
             r"\b(?=[0-9a-f]{0,63}[a-f])(?=[0-9a-f]{0,63}\d)[0-9a-f]{7,64}\b",
             r"(?<![\w./])(?:~|[a-z]:|/(?:home|users|root|tmp|usr|opt|var|private|mnt|path|s?bin|app|srv|work\w*|c)\b)"

@@ -10,7 +10,7 @@ from pytest_questwalk.sandbox.machine import Machine
 from pytest_questwalk.sandbox.protocol import ADDED, HOME, normalised
 from pytest_questwalk.verdict.attempt import Attempt
 
-PROJECT = f"{ADDED}/project/"
+PROJECT, PACKAGES = f"{ADDED}/project/", f"{ADDED}/packages/"
 # These may change something outside the repository, or run another command.
 GIT_WITH_REACH = words("archive bisect bundle config filter-branch format-patch maintenance submodule worktree")
 IN_A_REPOSITORY = """
@@ -76,8 +76,16 @@ class Surroundings(Attempt):
     def project_defines(self, name: str) -> bool:
         """Whether the installed project has a class, a function or a method of this name anywhere."""
         definition = rf"^\s*((async|static|export) )*((class|def|function) {name}\b|{name}\(.*\{{$)|\.{name} = "
+        return self._is_written_in(PROJECT, name, definition)
+
+    def subject_has_member(self, name: str) -> bool:
+        """Whether some class of the package that the pages are about has a method or an attribute of this name."""
+        member = rf"^\s+((async )?(def {name}\(|{name}\(.*\{{)|(self|this)\.{name}\b.* = )|prototype\.{name} ?="
+        return self._is_written_in(PROJECT if self.machine.backend.project else PACKAGES, name, member)
+
+    def _is_written_in(self, folder: str, name: str, pattern: str) -> bool:
         only_code = [f"--include=*.{suffix}" for suffix in ("py", "js", "cjs", "mjs", "rb")]
-        return name.isidentifier() and not self.machine.exec(["grep", "-rqE", *only_code, definition, PROJECT])[0]
+        return name.isidentifier() and not self.machine.exec(["grep", "-rqE", *only_code, pattern, folder])[0]
 
     def has_program(self, name: str) -> bool:
         return not self.machine.exec(["bash", "-c", 'command -v "$0"', name])[0]

@@ -26,7 +26,8 @@ def bind_name(walk: PageWalk, facts: Facts) -> tuple[str, str] | None:
         return None
     walk.unbindable.add(name)
     # The project's names include those of its programs, which cannot be imported.
-    others = (language.import_of(name, [each]) for each in sorted(walk.machine.backend.project)[:MAX_PACKAGES])
+    others = [language.import_of(name, [each]) for each in sorted(walk.machine.backend.subject)[:MAX_PACKAGES]]
+    others += [*map(language.other_import, others)]
     ways = dict.fromkeys(["\n".join(dict.fromkeys(statements_for(walk, language, name))), *others])
     if not (code := next((way for way in ways if way and _runs(walk, facts, way)), "")):
         return None
@@ -102,7 +103,7 @@ def statements_for(walk: PageWalk, language: Language, name: str, depth: int = 0
             first = [statements_for(walk, language, need, depth + 1) for need in needs if need != name]
             if name not in needs and all(first):
                 return [*(statement for each in first for statement in each), found[0]]
-    return [statement] if (statement := language.import_of(name, sorted(walk.machine.backend.project))) else []
+    return [statement] if (statement := language.import_of(name, sorted(walk.machine.backend.subject))) else []
 
 
 def _runs(walk: PageWalk, facts: Facts, code: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pytest_questwalk import languages
 from pytest_questwalk.languages import rare_words
@@ -15,6 +16,8 @@ from pytest_questwalk.walk.state import PageWalk
 UNREAD = frozenset({"bad-example", "skipped-by-author", "output"})
 EXAMPLES = frozenset({"example", "session", "fragment"})
 OPENS_AS_JSON = re.compile(r'\s*+\{\s*+"[\w$-]++": ')
+SECTION = re.compile(r"\[++[A-Za-z][\w .:-]*+\]++")
+SETTING = re.compile(r"""[\w.-]++ = (?!.*(?:\w\(|["'\[{])).*""")
 GOOD_PART = re.compile(
     r"(?im)^[ \t]*+(?://|#) ?(?:good|best|better|✅|✔).*\n"
     r"((?:(?![ \t]*+(?://|#) ?(?:very )?(?:bad|good|best|better|wrong|[❌✅])).*\n?)++)"
@@ -35,12 +38,14 @@ def read_page(walk: PageWalk) -> dict[int, Finding]:
     for index, step in enumerate(walk.plan.steps):
         if step.rule == "listing" and not step.language:
             guessed = languages.by_label("json") if OPENS_AS_JSON.match(step.text) else usual
-            if guessed and re.search(r"[(=,:]", step.text):
+            if guessed and re.search(r"[(=,:]", step.text) and not _holds_settings(step.text):
                 pieces[guessed].append((index, step.first, Source(step.text)))
         for language, first, source in _pieces(step):
             pieces[language].append((index, first, source))
     found: dict[int, list[Fault]] = defaultdict(list)
     swapped = rare_words.swapped_words(walk.plan.source)
+    if swapped and not walk.survey.is_in_english:
+        swapped = {}  # an English word of the code may be a word of the page's language, with two letters swapped
     for language, sources in pieces.items():
         all_faults = language.read(
             [source for *_, source in sources], lambda argv, given: walk.machine.exec(argv, given)
@@ -64,12 +69,24 @@ def _usual_language(steps: list[PlannedStep]) -> Language | None:
     return next((language for language, count in used.most_common(1) if 4 * count >= 3 * used.total()), None)
 
 
+def _holds_settings(text: str) -> bool:
+    """As an INI file does: under a section's name, or with no call and no quotes in any value."""
+    rows = [row for row in text.split("\n") if row.strip() and not row.startswith(("#", ";"))]
+    return any(map(SECTION.fullmatch, rows)) or all(map(SETTING.fullmatch, rows))
+
+
+def _is_excerpt(step: PlannedStep) -> bool:
+    """It is cut together from parts of a file, and what lies between them is not ours to judge."""
+    lines = step.origin.lines if step.origin and step.origin.file else ()
+    return any(after - before > 2 for before, after in pairwise(lines))
+
+
 def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:
     """Each with the line of its first row. Of a transcript, only what is typed."""
     if step.rule == "bad-example" and (language := languages.by_label(step.language)):
         for good in GOOD_PART.finditer(step.text):
             yield language, step.first + step.text.count("\n", 0, good.start(1)), Source(good[1], label=step.language)
-    if step.rule in UNREAD or step.must_fail or step.unresolved:
+    if step.rule in UNREAD or step.must_fail or step.unresolved or _is_excerpt(step):
         return
     language = language_of(step)
     if step.action in ("save", "check"):

@@ -92,7 +92,7 @@ class StepRun:
 
     def _result(self, ruling: Ruling, outcome: Outcome | None) -> Result:
         if ruling.status == "passed":
-            is_cut_short = ruling.rule == "failure-stated" and self._planned.is_session
+            is_cut_short = ruling.rule in ("failure-stated", "arguments-wanted") and self._planned.is_session
             is_unlike_the_page = self._is_guessed or self._is_helped or (self._misread and outcome) or is_cut_short
             return "guessed" if is_unlike_the_page else "done"
         if ruling.status == "skipped":

@@ -229,3 +229,31 @@ def test_a_package_that_the_page_never_imports_is_known_by_its_classes(project, 
     quests = project.walk("class.md", "object.md", "--walk-install=.", env=indexes.variables).quests
     assert quests["class.md"]["steps"][0]["reason"] == "greeter has no Guest"
     assert quests["object.md"]["verdict"] == "empty"
+
+
+def test_a_name_that_the_walk_took_for_the_module_may_be_an_object(project, indexes):
+    greeter.write_python(project)
+    pages = {"method": "greeter.welcome('Ada')", "gone": "greeter.wave()", "meant": "import greeter\ngreeter.welcome()"}
+    for name, code in pages.items():
+        project.write(f"pages/{name}.md", f"```python\n{code}\n```\n")
+    quests = project.walk("pages", "--walk-install=.", env=indexes.variables).quests
+    assert [quests[f"pages/{name}.md"]["steps"][0]["decided_by"] for name in pages] == [
+        "object-named-like-a-module",
+        "no-such-member",
+        "no-such-member",
+    ]
+
+
+@pytest.mark.parametrize("code", ["exports.ring = () => 1", "export const ring = () => 1"])
+def test_the_one_package_that_is_installed_gives_the_names_that_examples_take_for_granted(project, indexes, code):
+    indexes.add_tarball("till", "1.0.0", code, type="module" if code.startswith("export") else "commonjs")
+    project.write("a.md", "```js\nconsole.log(till.ring())\n```\n\n```js\nconsole.log(ring())\n```\n")
+    steps = project.walk("a.md", "--walk-install=npm:till@1", env=indexes.variables).quests["a.md"]["steps"]
+    assert [step["status"] for step in steps] == ["passed", "passed"]
+
+
+def test_a_name_that_the_walk_took_for_the_npm_package_may_be_an_object(project, indexes):
+    indexes.add_tarball("till", "1.0.0", "module.exports = class {\n  ring() {\n  }\n}")
+    project.write("a.md", "```js\ntill.ring()\n```\n\n```js\ntill.refund()\n```\n")
+    steps = project.walk("a.md", "--walk-install=npm:till", env=indexes.variables).quests["a.md"]["steps"]
+    assert [step["decided_by"] for step in steps] == ["object-named-like-a-module", "no-such-member"]

@@ -132,3 +132,11 @@ def test_only_what_an_include_could_read_may_be_supplied(project):
     files = site.files_of(project.root / "docs/a.md")
     assert sorted(files) == [".gitignore", "a.csv", "a.md", "data", "docs"]
     assert files["a.csv"] == [project.root / "data/a.csv"]
+
+
+def test_an_excerpt_is_not_blamed_for_what_lies_between_its_parts(project):
+    project.write("app.py", "def main():\n    a = 1\n    if a:\n        b = 2\n        print(a)\n")
+    project.write("a.rst", ".. literalinclude:: app.py\n   :lines: 1-2,5\n")
+    project.write("b.rst", ".. code:: python\n\n   def main():\n       a = 1\n           print(a)\n")
+    quests = project.walk("a.rst", "b.rst").quests
+    assert [quest["verdict"] for quest in quests.values()] == ["empty", "fail"]

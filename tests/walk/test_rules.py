@@ -9,7 +9,7 @@ from pytest_questwalk.verdict.rules import RULES
 from tests.support.project import Project
 
 # They need a package index or a project, and are tested with one. The readers' rules are tested with their languages.
-TESTED_ELSEWHERE = {"no-such-package", "optional-member"}
+TESTED_ELSEWHERE = {"no-such-package", "optional-member", "object-named-like-a-module"}
 WITH_PACKAGES = "no-build-for-this-machine"
 
 

@@ -14,7 +14,10 @@ FENCE = pattern(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?(`{3,}+(?=[^`]*+$)|~{3,}
 OUR_FENCE = "~~~~~~"
 INDENTED_BOX = pattern(r"( *+)(?:!!!|\?\?\?\+?|===[+!]?) ++([\w\"].*)")
 FENCED_BOX = pattern(r"[ \t]*+([:/])\1{2,}+(.*)")
-BOX_NAMES = r"(?i:details|div|section|aside|tabs?|tabpane|steps?|note|callout|hint|codegroup)(?![\w-])|[A-Z][\w.]*+"
+BOX_NAMES = (
+    r"(?i:details|div|section|aside|tabs?|tabpane|steps?|note|callout|hint|code-?group|code-block)(?![\w-])"
+    r"|[A-Z][\w.]*+"
+)
 TAG = pattern(rf"(?:<|\{{\{{[<%] *+|\{{%-? *+)(/ ?|end)?({BOX_NAMES})((?:[^<>%]|=>){{0,500}}+)(?:>\}}\}}|%\}}\}}?|>)")
 TAG_LABEL = pattern(r"""\b(?:label|title|header|name|value(?!.*\blabel=))=["']([^"']*+)""")
 SUMMARY = pattern(r"<summary[^<>]{0,200}+>(.{0,500}?)</summary>", re.IGNORECASE)
@@ -176,7 +179,8 @@ class _Unfolder:
             elif not attributes.endswith("/"):
                 is_tab = name.lower() in ("tab", "tabitem", "tabs.tab")
                 label = named[1] if is_tab and (named := TAG_LABEL.search(attributes)) else attributes.strip(' "')
-                self._start(Box(label or name * name[0].isupper(), number, is_tab=is_tab), name.lower(), indent)
+                is_a_component = name[0].isupper() or "-" in name
+                self._start(Box(label or name * is_a_component, number, is_tab=is_tab), name.lower(), indent)
         if self.open and (summary := SUMMARY.search(line)):
             self.open[-1].box.label = re.sub(r"<[^<>]*+>", "", summary[1])
 

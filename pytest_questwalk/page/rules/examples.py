@@ -16,6 +16,7 @@ CALLS_IT_WHOLE = Phrase(
 PROJECT_PROMPTS = frozenset({"shell", "console", "repl"})
 SECTION = pattern(r"\[++[\w.-]++\]++\n")
 """How a file of settings opens."""
+WORDS = pattern(r"(?!print )(?:[A-Za-z]++ ){3}")
 MAX_ENTRY_LINES = 30
 HASH_COMMENTS = frozenset({"python", "ruby"})
 
@@ -36,6 +37,8 @@ def session(block: Block) -> PlannedStep | None:
     language = languages.by_label(shape.language)
     assert language
     first = entries[0].text
+    if not block.language and all(WORDS.match(each.text) and not language.can_try(each.text) for each in entries):
+        return None  # a log, whose lines only look like prompts
     if len(entries) > 1 and block.text.lstrip().startswith(first[:20].lstrip()) and not language.can_try(first):
         del entries[0]  # what the interpreter prints before its first prompt
     if shape.language != "python":

@@ -20,6 +20,7 @@ ASKS_TO_MEND = Phrase(
 BAD_LABEL = Phrase(
     r"^\W*(?:❌|✗|✘|🚫)",
     r"^\W*(?:bad|wrong|incorrect|don't|vulnerable)(?: \w+)? ?(?:[:—-]|\W*$)",
+    r"^\W*(?:(?:don't|do not|never) (?:do|copy|write|use) this|not supported|unsupported)(?:,|\W*$)",
     r"^\W*(?:before|old|python 2(?: \w+)?)(?: \(.{1,30}\))?\W*$",
 )
 WARNS_OFF = Phrase(

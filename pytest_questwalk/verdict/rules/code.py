@@ -23,6 +23,8 @@ def fragment(facts: Facts) -> Hypothesis | None:
     if not facts.language or facts.step.must_run:
         return None
     name = facts.lacks("name")
+    if "relative import" in facts.complaint:
+        return Hypothesis(Claim.ASIDE, f"a module of a package: {facts.complaint}")
     if facts.step.whole and not (name and facts.page.defines(name)):
         return None
     if name:
@@ -37,12 +39,7 @@ def fragment(facts: Facts) -> Hypothesis | None:
         return Hypothesis(Claim.ASIDE, f"a fragment that assumes some set-up: {facts.complaint}")
     elides = facts.language.is_sketch(facts.command.text) or re.search(r"""\((['"])\.\.\.\1""", facts.command.text)
     is_sketch = elides and not facts.sign("no-member", "no-module")
-    if (
-        facts.sign("stand-in")
-        or "relative import" in facts.complaint
-        or is_sketch
-        or (facts.sign("syntax") and not facts.step.is_session)
-    ):
+    if facts.sign("stand-in") or is_sketch or (facts.sign("syntax") and not facts.step.is_session):
         return Hypothesis(Claim.ASIDE, f"a fragment: {facts.complaint}")
     return None
 
@@ -97,6 +94,20 @@ def optional_member(facts: Facts) -> Hypothesis | None:
     return Hypothesis(
         Claim.UNSUPPLIED, f"needs a tool: the optional package behind {sign.subject}", "tool", sign.subject
     )
+
+
+@rule(python("print(shop.ring())"))
+def object_named_like_a_module(facts: Facts) -> Hypothesis | None:
+    """The walk took an unbound name for the project's module, and what the example asks of it is an object's member."""
+    if not facts.language or not (sign := facts.sign("no-member")):
+        return None
+    member = sign.subject.rpartition(".")[2]
+    names = re.findall(rf"(?<![\w.])(\w+)\.{re.escape(member)}\b", facts.command.text)
+    binders = ((name, facts.history.binder(Thing("name", name))) for name in names if name.islower())
+    guessed = [name for name, event in binders if event and event.result == "assumed" and "node:" not in event.text]
+    if not guessed or guessed[0] in sys.stdlib_module_names or not facts.subject_has_member(member):
+        return None
+    return Hypothesis(Claim.ASIDE, f"a fragment: nothing before it makes the object {guessed[0]}", needs=guessed[0])
 
 
 @rule(python("from json import something"), basis="guessed")

@@ -3,6 +3,7 @@
 import re
 
 from pytest_questwalk.languages.base import Thing
+from pytest_questwalk.languages.programs import EVERYDAY_PROGRAMS
 from pytest_questwalk.sandbox.protocol import HOME
 from pytest_questwalk.verdict import wording
 from pytest_questwalk.verdict.facts import OWNER, Facts
@@ -83,8 +84,11 @@ def own_module_unfinished(facts: Facts) -> Hypothesis | None:
 @rule("# Changelog", python("print(int('one'))"), basis="guessed", on="either")
 def describes_the_past(facts: Facts) -> Hypothesis | None:
     """A changelog, an upgrade guide, or a block that the text says to replace, shows code for another version."""
-    is_past = facts.page.is_of_the_past(facts.step)
-    return Hypothesis(Claim.DOUBT, "it is written for another version") if is_past and not facts.command.shell else None
+    is_everyday = facts.command.shell and EVERYDAY_PROGRAMS.issuperset(facts.programs) and " -m " not in facts.bare
+    if is_everyday or not facts.page.is_of_the_past(facts.step):
+        return None
+    is_rejected = facts.command.shell and facts.sign("bad-option", "bad-command")
+    return Hypothesis(Claim.MISREAD if is_rejected else Claim.DOUBT, "it is written for another version")
 
 
 @rule(python("import os", "os.environ.get('SHOP').upper()"))
@@ -97,7 +101,9 @@ def value_is_none(facts: Facts) -> Hypothesis | None:
 @rule(block("js", "setTimeout('tick()', 10)"))
 def for_another_runtime(facts: Facts) -> Hypothesis | None:
     """JavaScript that loads nothing of Node.js is refused by Node's own `setTimeout` or `require`."""
-    is_nodes_own = re.search(r'"callback" argument must|\b(?:require|module|process)\.\w+ is not a', facts.complaint)
+    is_nodes_own = re.search(
+        r'"(?:callback|id)" argument must|\b(?:require|module|process)\.\w+ is not a', facts.complaint
+    )
     is_for_node = not facts.language or any(need.kind == "module" for need in facts.needs) or "node:" in facts.source
     return Hypothesis(Claim.DOUBT, "it is written for a browser") if is_nodes_own and not is_for_node else None
 
@@ -155,6 +161,12 @@ def other_version(facts: Facts) -> Hypothesis | None:
     names = {thing.name for event in others for thing in event.effects.needs | event.effects.gives}
     several = sorted(name for name in names if facts.page.definitions[name] > 1)
     return Hypothesis(Claim.DOUBT, f"it means another version of {several[0]}") if several else None
+
+
+@rule(python("import argparse", "argparse.ArgumentParser().parse_args(['--loud'])"))
+def arguments_refused(facts: Facts) -> Hypothesis | None:
+    """A parser shows its usage over arguments that the example itself gives it, as a lesson on parsers may."""
+    return Hypothesis(Claim.DOUBT, "it shows what the parser refuses") if facts.refuses_given_arguments else None
 
 
 @rule(python("import uuid", "uuid.UUID('your-id')"), basis="guessed")

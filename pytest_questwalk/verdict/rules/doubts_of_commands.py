@@ -64,7 +64,7 @@ def unseen_needs(facts: Facts) -> Hypothesis | None:
 @rule(OWN_FILE, bash("node -e 'console.log(\"cannot find any tasks\"); process.exit(1)'"), basis="guessed")
 def misses_something(facts: Facts) -> Hypothesis | None:
     """A program says in its own words that it cannot find something, and we cannot tell what."""
-    in_words = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \w+ found", facts.complaint)
+    in_words = re.search(r"(?i)(?:can.?t|cannot|could ?n.t|unable to) (?:find|locate)|\bno \S+ found", facts.complaint)
     says_so = (in_words and facts.command.shell) or re.search("No such file|unable to open database", facts.complaint)
     is_unnamed = says_so and not facts.missing and not facts.outcome.unknown_packages
     return Hypothesis(Claim.DOUBT, "it looks for a file that the page leaves to the reader") if is_unnamed else None

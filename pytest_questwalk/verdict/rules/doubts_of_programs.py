@@ -88,5 +88,14 @@ def tool_has_not_run(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, f"it needs what line {event.line} would have left") if event else None
 
 
+@rule(block("toml", "[project.entry-points.sizes]", 'tiny = "shop:Tiny"'), bash("python3 -m pip tiny"), basis="guessed")
+def own_extension(facts: Facts) -> Hypothesis | None:
+    """A tool does not know a command or a choice, and a listing above registers one of that name."""
+    sign = facts.sign("bad-command") if facts.command.shell else None
+    key = sign and sign.subject and re.compile(rf"(?m)^[\s\"']*{re.escape(sign.subject)} ?= ?[\"']?[\w.]+:\w")
+    is_added = key and any(key.search(step.text) for step in facts.page.listings_above(facts.step))
+    return Hypothesis(Claim.MISREAD, "the reader has installed the page's own extension") if is_added else None
+
+
 def _undone(facts: Facts) -> Iterator[Event]:
     return (event for event in facts.history.events if event.result == "undone" and event.page == facts.page.name)

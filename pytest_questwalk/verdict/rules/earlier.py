@@ -97,6 +97,12 @@ def spoilt_input(facts: Facts) -> Hypothesis | None:
     return _follows(facts, event) if event else None
 
 
+@rule(bash("pip install ls-colours"), bash("ls --rainbow"))
+def plugin_not_installed(facts: Facts) -> Hypothesis | None:
+    """A tool rejects an option or a command, and an earlier step would have installed a plug-in for that tool."""
+    return _follows(facts, facts.absent_plugin) if facts.absent_plugin else None
+
+
 @rule(bash("touch notes.md", "# edit it as you like", "test -s notes.md"), basis="guessed", on="either")
 def edit_by_hand(facts: Facts) -> Hypothesis | None:
     """The text right before the command asks for an edit that only the reader can make."""

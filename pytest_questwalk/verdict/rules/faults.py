@@ -47,7 +47,7 @@ def call_rejected(facts: Facts) -> Hypothesis | None:
         return None
     if facts.stand_in_option or facts.uses_history:
         return None  # a synopsis, or a shortcut
-    if facts.is_fed_nothing:
+    if facts.is_fed_nothing or facts.absent_plugin:
         return None
     known = (EVERYDAY_PROGRAMS | facts.machine.backend.project) - {facts.example_program}
     has_variables = any(need.kind == "variable" and need.name not in facts.programs for need in facts.needs)

@@ -117,10 +117,9 @@ def optional_step(facts: Facts) -> Hypothesis | None:
 )
 def arguments_wanted(facts: Facts) -> Hypothesis | None:
     """A listing that reads its command line was tried without one."""
-    if not facts.language:
+    if not facts.language or facts.refuses_given_arguments:
         return None
-    asks = re.search(r"(?im)^\W{0,3}usage:|missing required|required option", facts.said)
-    if asks and not facts.frames:
+    if facts.shows_usage:
         return Hypothesis(Claim.STATED, "runs, and asks for its arguments")
     is_own_fault = facts.sign("no-name", "no-module", "no-member", "bad-call", "syntax")
     gives_up = not (facts.signs or facts.frames or facts.step.must_run)
