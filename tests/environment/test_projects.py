@@ -244,16 +244,17 @@ def test_a_name_that_the_walk_took_for_the_module_may_be_an_object(project, inde
     ]
 
 
-@pytest.mark.parametrize("code", ["exports.ring = () => 1", "export const ring = () => 1"])
-def test_the_one_package_that_is_installed_gives_the_names_that_examples_take_for_granted(project, indexes, code):
-    indexes.add_tarball("till", "1.0.0", code, type="module" if code.startswith("export") else "commonjs")
+@pytest.mark.parametrize(("version", "kind"), [(1, "commonjs"), (2, "module")])
+def test_a_lone_package_gives_the_names_that_examples_take_for_granted(project, indexes, version, kind):
+    code = "export const ring = () => 1" if kind == "module" else "exports.ring = () => 1"
+    indexes.add_tarball("till", f"{version}.0.0", code, type=kind)
     project.write("a.md", "```js\nconsole.log(till.ring())\n```\n\n```js\nconsole.log(ring())\n```\n")
-    steps = project.walk("a.md", "--walk-install=npm:till@1", env=indexes.variables).quests["a.md"]["steps"]
+    steps = project.walk("a.md", f"--walk-install=npm:till@{version}", env=indexes.variables).quests["a.md"]["steps"]
     assert [step["status"] for step in steps] == ["passed", "passed"]
 
 
 def test_a_name_that_the_walk_took_for_the_npm_package_may_be_an_object(project, indexes):
-    indexes.add_tarball("till", "1.0.0", "module.exports = class {\n  ring() {\n  }\n}")
-    project.write("a.md", "```js\ntill.ring()\n```\n\n```js\ntill.refund()\n```\n")
-    steps = project.walk("a.md", "--walk-install=npm:till", env=indexes.variables).quests["a.md"]["steps"]
+    indexes.add_tarball("bell", "1.0.0", "module.exports = class {\n  ring() {\n  }\n}")
+    project.write("a.md", "```js\nbell.ring()\n```\n\n```js\nbell.refund()\n```\n")
+    steps = project.walk("a.md", "--walk-install=npm:bell", env=indexes.variables).quests["a.md"]["steps"]
     assert [step["decided_by"] for step in steps] == ["object-named-like-a-module", "no-such-member"]

@@ -108,6 +108,13 @@ def for_another_runtime(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "it is written for a browser") if is_nodes_own and not is_for_node else None
 
 
+@rule(bash("echo 1 > prices.json"), block("js", "import prices from './prices.json'"))
+def for_a_bundler(facts: Facts) -> Hypothesis | None:
+    """An example imports JSON as bundlers and TypeScript allow it, and Node.js does not."""
+    is_refused = facts.language and "ERR_IMPORT_ATTRIBUTE_MISSING" in facts.complaint
+    return Hypothesis(Claim.DOUBT, "it is written for a bundler") if is_refused else None
+
+
 @rule(
     block("js", "const load = (name) => { try { return fs.readFileSync(name) } catch { return '' } }"),
     block("js", "require('assert')(load('prices.csv'))"),
