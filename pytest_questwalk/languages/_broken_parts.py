@@ -18,7 +18,7 @@ STATEMENT = re.compile(
 ASSIGNMENT = re.compile(r"(?:const |let |var )?[a-z]\w*+ = .*[(\"']")
 NO_CODE = re.compile(
     r"(?:\b[A-Za-z]++ ){3}[a-z]|\[,|, ?\]|(?:[=:]|=>)$(?<!\):)(?<![\w\"'\]]:)"
-    r"|^(?:def|class) \w+\.|->|→|\?[,)]|xxx|=> void|\w<|^import (?:defer|source)\b|\bimport\."
+    r"|^(?:def|class) \w+\.|->|→|\?[,)]|xxx|=> void|[\w.]<|^import (?:defer|source)\b|\bimport\."
 )
 """Prose, a signature, a line that leaves its end to a comment, or syntax that is newer than the grammar."""
 

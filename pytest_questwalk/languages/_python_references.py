@@ -69,7 +69,8 @@ def _in(node: ast.AST, paths: dict[str, str], *, deferred: bool) -> Iterator[Ref
     if isinstance(node, GUARDS) or _asks_first(node):
         return
     if isinstance(node, ast.ImportFrom) and not node.level:
-        yield from (Reference(each.lineno, f"{node.module}.{each.name}", (), deferred) for each in node.names)
+        named = (each for each in node.names if each.name != "*")
+        yield from (Reference(each.lineno, f"{node.module}.{each.name}", (), deferred) for each in named)
     called = node.func if isinstance(node, ast.Call) else node
     path = _path_of(called, paths) if isinstance(called, ast.Attribute | ast.Name) else ""
     if path and (MADE not in path or called is not node):  # an object's fields may be set from anywhere

@@ -89,7 +89,12 @@ SIGNS = (
         "python3: can't open file '/home/a/app.py': [Errno 2] No such file or directory",
         "/home/a/app.py",
     ),
-    Sign("no-file", r"^FileNotFoundError: (\S+) not found", "FileNotFoundError: data.csv not found.", "data.csv"),
+    Sign(
+        "no-file",
+        r"^FileNotFoundError: (?:[\w ]+ not found: (\S+)$|(\S+) (?:not found|does ?n.t exist))",
+        "FileNotFoundError: data.csv not found.",
+        "data.csv",
+    ),
     Sign(
         "no-file",
         r"^ERROR: file or directory not found: ([^\s:]+)",

@@ -113,7 +113,7 @@ SLIPS = (
     Slip("shell-assignment", r"^\s*(?:export (\$)[A-Za-z_]\w*=|for (\$)\w+ in )", "", "the name that is set has a $"),
     Slip(
         "shell-test",
-        r"^\s*(?:if|elif|while|until) (?:! )?\[\[?+()(?!(?:condition|expression|test)\])[^\s\]][^\n]{0,200}\](?:;|$)",
+        r"^\s*(?:if|elif|while|until) (?:! )?\[\[?+()[^\s\]][^\n]{0,200}\](?:;|$)",
         " ",
         "no blank follows the [",
         True,

@@ -88,7 +88,7 @@ class JavaScript(LiveLanguage):
         if standard and name == "alert":
             return "const alert = (message) => console.log(String(message))"
         for package in sorted(packages, key=len):
-            if re.sub(r"\W", "", package) == name.lower():
+            if name.lower() in (plain := re.sub(r"\W", "", package), plain.removesuffix("js")):
                 return f"import {name} from '{package}'"
         return f"import {{ {name} }} from '{min(packages, key=len)}'" if packages else ""
 

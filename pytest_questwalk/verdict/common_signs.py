@@ -46,6 +46,12 @@ COMMON_SIGNS = (
         "Could not find task file '/a/tasks.py'.",
         "/a/tasks.py",
     ),
+    Sign(
+        "no-file",
+        r"(?i:could not|cannot|can't|unable to) (?:find|locate) (?:an? |the )?([\w-]+\.[a-z]+) file",
+        "Till could not find a till.toml file in /a",
+        "till.toml",
+    ),
     Sign("no-file", r"Could not open (?:file )?([^\s:]+): No such", "jq: Could not open a.json: No such", "a.json"),
     Sign(
         "no-file",
@@ -117,6 +123,7 @@ COMMON_SIGNS = (
         "E: Unable to acquire the dpkg frontend lock, are you root?",
     ),
     Sign("port-taken", r"(?i:address already in use)|EADDRINUSE", "OSError: [Errno 98] Address already in use"),
+    Sign("port-taken", r"[Pp]ort \d+ (?:is )?(?:not free|(?:already )?in use|taken)", "Port 8080 not free"),
     Sign("service", r"(?i:(docker)(?: daemon|\.sock| API))", "Cannot connect to the docker daemon", "docker"),
     Sign("service", r"booted with (systemd)", "System has not been booted with systemd as init system", "systemd"),
     Sign("service", r"connect to (?:\w+ ){0,3}bus|unrecognized service|No journal files", "Failed to connect to bus"),

@@ -23,7 +23,7 @@ ASIDE = re.compile(r"\s(?:#|//|←|<-)\s.*|\s#[a-z]+ .*|(?:\$|>>>|(?<=[a-z])%) ?
 """A remark, or the prompt after output with no line end."""
 LEFT_OUT = re.compile(
     r"\W{0,9}[(\[].{0,60}\b(?:truncated|omitted|snip|more|no output|nothing|empty|lines?)\b.{0,60}[)\]]\W*$"
-    r"|\s*# |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
+    r"|\s*# |\s*\w+Warning: |undefined$|\W{0,9}(?:\^|Ctrl.)[CD]\W*$"
 )
 FRAMES = re.compile(
     r"(?m)^\s*Traceback \(most recent call last\):?\s*$(?:\n(?:[ \t].*|File .*|\.\.\.)?$)*"

@@ -62,6 +62,12 @@ class Context:
         """That of code which is no shell command."""
         return None if self.command.shell else languages.by_label(self.step.language)
 
+    @property
+    def assigned(self) -> str:
+        """Of code that opens with an assignment: what stands before the `=`."""
+        found = re.match(r"(?:(?:const|let|var) )?((?:[\w.\[\]'\"]+, )*[\w.\[\]'\"]+) = ", self.command.text)
+        return found[1] if found and self.language else ""
+
     @cached_property
     def effects(self) -> Effects:
         return effects_of(self.step, self.command)

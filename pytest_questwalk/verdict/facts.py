@@ -126,6 +126,12 @@ class Facts(Surroundings):
     def block_has_made_files(self) -> bool:
         return any(self._makes_files(event) for event in self.history.events if event.line == self.step.lines[0])
 
+    @property
+    def section_has_typed_files(self) -> bool:
+        """By a command, unlike a listing that the walk has saved."""
+        typed = (event for event in self.history.events if event.text and event.page == self.page.name)
+        return any(self._makes_files(event) for event in typed if event.heading == self.step.heading)
+
     @staticmethod
     def _makes_files(event: Event) -> bool:
         starts_a_repository = any(call[:2] == ["git", "init"] for call in event.calls)

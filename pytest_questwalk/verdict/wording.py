@@ -33,5 +33,5 @@ IS_REPLACED = Phrase(
 )
 OF_THE_PAST = Phrase(
     r"change[ _]?log|changes|releases?|history\.\w+|what.s new",
-    r"upgrad\w+|deprecated|migrat(?:ing|ion guide|e\w*_\w+)|switching from",
+    r"upgrad\w+|deprecated|migrat(?:ing|ion[ _-]guide|e\w*_\w+)|switching from",
 )

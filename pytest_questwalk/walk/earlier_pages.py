@@ -14,6 +14,7 @@ from pytest_questwalk.verdict.policy import Ruling
 from pytest_questwalk.verdict.survey import Survey
 
 MAX_PAGES = 12
+READMES = ("README.md", "Readme.md", "readme.md", "README.rst")
 WANTS: dict[str, ThingKind] = {
     **dict.fromkeys(("forgotten", "readers-file", "module-absent"), "file"),
     **dict.fromkeys(("fragment", "unbound-name"), "name"),
@@ -31,8 +32,10 @@ class EarlierPages:
         """By page, line and text. Playing such a command again for a later page would only take time."""
 
     def first(self, path: Path) -> Iterator[Survey]:
-        """Those that set the scene for the whole site."""
-        return filter(None, map(self._survey, site.pages_before(path)[:MAX_PAGES]))
+        """Those that set the scene for the whole site, and then the project's README."""
+        readmes = (self._root / name for name in READMES)
+        pages = [*site.pages_before(path)[:MAX_PAGES], *(each for each in readmes if each.is_file())]
+        return filter(None, (self._survey(page) for page in pages if page.resolve() != path.resolve()))
 
     def to_play_before(self, quest: Quest, path: Path) -> list[Path]:
         """A page that fails alone, for want of what the pages before it make, is not broken."""

@@ -82,6 +82,14 @@ def try_afresh(walk: PageWalk, facts: Facts, promise: Promise | None = None) -> 
     return None
 
 
+def shows_what_it_assigns(walk: PageWalk, facts: Facts, promise: Promise) -> bool:
+    """Some authors show a value under the entry that assigns it, where the prompt prints nothing."""
+    if not (target := facts.assigned) or not facts.step.is_session or facts.said.strip():
+        return False
+    outcome = _briefly(walk, facts, structs.replace(facts.command, text=target))
+    return terminal.worked(outcome) and _holds(walk, facts, promise, outcome)
+
+
 def prints_otherwise_elsewhere(walk: PageWalk, facts: Facts) -> bool:
     """Whether the output changes by chance, or on another day. Code may also meet one more file."""
     if walk.seconds_for_experiments <= 0:

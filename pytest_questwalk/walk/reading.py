@@ -76,9 +76,10 @@ def _holds_settings(text: str) -> bool:
 
 
 def _is_excerpt(step: PlannedStep) -> bool:
-    """It is cut together from parts of a file, and what lies between them is not ours to judge."""
-    lines = step.origin.lines if step.origin and step.origin.file else ()
-    return any(after - before > 2 for before, after in pairwise(lines))
+    """It is cut out of a source file, and what it lacks may lie before its parts or between them."""
+    if not step.origin or not languages.by_file(step.origin.file):
+        return False
+    return any(after - before > 2 for before, after in pairwise((0, *step.origin.lines)))
 
 
 def _pieces(step: PlannedStep) -> Iterator[tuple[Language, int, Source]]:

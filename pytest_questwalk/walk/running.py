@@ -191,7 +191,7 @@ class StepRun:
         facts.outcome.unopened = next((outcome.unopened for _, outcome in ran if outcome.unopened), "")
         facts.code_behind = promises.code_behind(walk, planned, ran)
         ruling = judge(facts, lambda _: False)
-        if ruling.status == "passed":
+        if ruling.status == "passed" or experiments.shows_what_it_assigns(walk, facts, promise):
             return None
         if (ruling.status == "failed" or ruling.cause == "unsure") and experiments.try_afresh(walk, facts, promise):
             self.commands.append(walk.own_record("# start afresh", command.line, AFRESH))

@@ -132,7 +132,6 @@ FAULTY = [
 QUIET = [
     ("dockerfile", 'FROM node\nRUN psql -c "SELECT id \\\nFROM users"'),
     ("yaml", "* item one\n* item two"),
-    ("bash", "if [condition]; then\n  ls\nfi"),
     ("bash", "docker scout cves shop && docker images"),
     ("bash", "USER_NAME=<your name>(optional)"),
     ("dockerfile", "FROM node\nHEALTHCHECK --interval=5m \\\nCMD curl localhost"),

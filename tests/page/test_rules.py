@@ -154,11 +154,12 @@ WORDINGS = [
     ("## Linux\n\n## Windows\n\n## {}\n\n" + LS, "section-not-taken", ["Cloud", "Web", "Docker"]),
     ("{}\n\n" + LS, "bad-example", [
         "❌ Slow", "Wrong:", "Before:", "Never run this:", "In pseudocode:", "Look at this broken command:",
-        "The following is incorrect:",
+        "The following is incorrect:", "Don't copy this",
     ]),
     ("::: {}\n" + LS + ":::\n", "optional", ["challenge", "exercise", "solution", "quiz"]),
     ("::: challenge\n{}\n\n" + LS + ":::\n", "thought-exercise", ["And this?", "Which is faster", "Suppose we ran:"]),
     ("::: challenge\n{}\n\n" + PYTHON + ":::\n", "bad-example", ["Fix the bugs.", "What is wrong", "Fix this"]),
+    ("Make a folder called `lib`. {}, create `a.py`:\n\n" + PYTHON, "lib/a.py", ["In that folder"]),
     ("{}\n\n" + fence("bash", "grep pattern"), "synopsis", ["The general form is:"]),
     (fence("bash", "cut # {}"), "blank-to-fill", ["write your answer here", "???"]),
     ("{}\n\n" + LS, "may_fail", [

@@ -1,9 +1,11 @@
 """Code in a language other than the shell's. Whatever could run is tried."""
 
+import re
+
 from pytest_questwalk import languages
 from pytest_questwalk.languages.base import Language
 from pytest_questwalk.languages.shell_syntax import unwrapped
-from pytest_questwalk.page import remarks, sessions
+from pytest_questwalk.page import merging, remarks, sessions
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase
@@ -95,6 +97,15 @@ def cell(block: Block, language: Language, reason: str) -> PlannedStep:
     if not step.echo:
         remarks.add_promise(command, block.lines, "#" if language.name in HASH_COMMENTS else "//")
     return step
+
+
+def leaves_a_part_to_its_reader(step: PlannedStep) -> bool:
+    """A manual's example has a main guard, and calls what it neither defines nor has a module to take from."""
+    language = languages.by_label(step.language) if step.rule == "example" else None
+    if not language or not language.is_program(step.text) or re.search(r"(?m)^(?:from |#!)", step.text):
+        return False
+    unbound = merging.names(step.text, language)[0]
+    return bool(unbound) and all(f"{name}(" in step.text and not language.import_of(name, ()) for name in unbound)
 
 
 def _opener(block: Block, language: str, *, at_prompt: bool) -> str:

@@ -6,6 +6,7 @@ from pytest_questwalk import languages
 from pytest_questwalk.page import listings, merging
 from pytest_questwalk.page.blocks import Block
 from pytest_questwalk.page.names import basename, files_in_prose, is_file_name
+from pytest_questwalk.page.patterns import pattern
 from pytest_questwalk.page.phrases import Phrase, sentences
 from pytest_questwalk.page.rules import saves
 from pytest_questwalk.page.rules.saves import ADDS, CREATES, REPLACES
@@ -18,6 +19,8 @@ PART = Phrase(
     "update[sd]?|changes?|inside",
 )
 SHOWS_CONTENT = Phrase(r"given|suppose|assum\w+|consider|have", r"here(?: is|'s)", r"contents?|contain\w*|file")
+IN_THAT_FOLDER = Phrase("in(?:side)? (?:that|this) (?:new )?(?:directory|folder)")
+NEW_FOLDER = pattern(r"(?:directory|folder) (?:called|named) [`\"“*]*+(\w[\w./-]*[\w/])")
 SAVES_THAT = Phrase(r"(?:sav(?:e|ing)|put|store) (?:this|that|it|the)(?!.{0,200}(?:below|following))")
 
 
@@ -56,6 +59,7 @@ def named_in_sentence(block: Block) -> PlannedStep | None:
                 return step
             if CREATES.found_in(sentence) or REPLACES.found_in(sentence):
                 labelled = listings.path_comment(block)
+                path = _in_its_folder(block, sentence, path)
                 longer = labelled and labelled["path"].endswith("/" + path) and " as " not in sentence
                 return saves.whole(
                     block, labelled["path"] if labelled and longer else path, "the sentence before names it"
@@ -125,6 +129,12 @@ def unnamed_script(block: Block) -> PlannedStep | None:
 def named_file(block: Block) -> str | None:
     step = titled_file(block) or named_in_sentence(block)
     return step.path if step else None
+
+
+def _in_its_folder(block: Block, sentence: str, path: str) -> str:
+    """ "Make a directory called `steps`. In that directory, create …"."""
+    folders = NEW_FOLDER.findall(block.lead) if "/" not in path and IN_THAT_FOLDER.found_in(sentence) else []
+    return f"{folders[-1].rstrip('/')}/{path}" if folders else path
 
 
 def _name_in(title: str) -> str:

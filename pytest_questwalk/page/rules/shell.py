@@ -47,7 +47,8 @@ def _is_known(command: PlannedCommand, run_before: set[str]) -> bool:
     if not command.shell or not command.shell.programs:
         return False
     program = command.shell.programs[0]
-    is_code = OTHER_CODE.search(command.shell.bare) or (program == "[" and command.shell.calls[0][-1] != "]")
+    is_a_list = program == "[" and (command.shell.calls[0][-1] != "]" or ", " in command.shell.bare)
+    is_code = OTHER_CODE.search(command.shell.bare) or is_a_list
     is_known = program in KNOWN_TOOLS or program in run_before or program.startswith("./")
     return bool(is_known or WITH_AN_OPTION.match(command.shell.bare)) and not is_code
 

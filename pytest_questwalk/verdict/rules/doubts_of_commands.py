@@ -14,7 +14,7 @@ from pytest_questwalk.verdict.facts import Facts
 from pytest_questwalk.verdict.hypothesis import Claim, Hypothesis
 from pytest_questwalk.verdict.names import INVENTED
 from pytest_questwalk.verdict.plain_output import unboxed
-from pytest_questwalk.verdict.rule import bash, block, rule
+from pytest_questwalk.verdict.rule import bash, block, python, rule
 
 DOWNLOAD_LINES = 20
 ALIKE = 0.55
@@ -49,10 +49,12 @@ def assumes_a_project(facts: Facts) -> Hypothesis | None:
 def unseen_needs(facts: Facts) -> Hypothesis | None:
     """A tool that works on more than files, such as users, keys or devices, fails in its own words.
 
-    The walk cannot see whether it had all that it needs.
+    The walk cannot see whether it had all that it needs. Nor can it for the project's own tool, outside a lesson.
     """
-    tools = set(facts.programs) - WORK_ON_FILES - facts.machine.backend.project
-    tools = {tool for tool in tools if is_real_program(tool) and not languages.by_interpreter(tool)}
+    tools, own = set(facts.programs) - WORK_ON_FILES, facts.machine.backend.subject
+    is_in_its_manual = not facts.is_lesson and not facts.sign("no-member", "bad-call", "no-name")
+    tools = {tool for tool in tools if (is_in_its_manual if tool in own else is_real_program(tool))}
+    tools = {tool for tool in tools if not languages.by_interpreter(tool)}
     speaker = facts.complaint.removeprefix("bash: ").partition(":")[0]
     if not tools or (speaker in facts.programs and speaker not in tools) or facts.scripts or facts.missing:
         return None
@@ -90,6 +92,21 @@ def downloaded_by_hand(facts: Facts) -> Hypothesis | None:
     before = facts.page.lines(facts.step.lines[0] - DOWNLOAD_LINES, facts.step.lines[0] - 1)
     is_asked = facts.lacks("file") and re.search(r"(?i)\bdownload(?:s|ed)?\b(?![/-])", before)
     return Hypothesis(Claim.DOUBT, "the reader downloads the file by hand") if is_asked else None
+
+
+@rule(
+    *(f"## {name}" for name in "ABCDE"),
+    "Save this as `shop.py`:",
+    python("print(1)"),
+    bash("wc till.conf"),
+    basis="guessed",
+)
+def file_in_a_manual(facts: Facts) -> Hypothesis | None:
+    """A page that is no lesson names a file that nothing makes, and no command in that section has made any."""
+    name = basename(facts.lacks("file"))
+    if not name or facts.is_lesson or facts.near_file or facts.section_has_typed_files:
+        return None
+    return Hypothesis(Claim.DOUBT, f"{name} is the reader's", needs=name)
 
 
 @rule(bash("[[ -v varname ]]"))

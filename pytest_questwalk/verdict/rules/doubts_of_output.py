@@ -57,7 +57,7 @@ def other_conditions(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
 def prints_nothing(facts: Facts) -> Hypothesis | None:
     """The page shows output under an assignment, a listing, or a manual's loop over data, that prints none."""
-    assigns = re.match(r"(?:(?:const|let|var) )?[\w.\[\]'\"]+ = ", facts.command.text)
+    assigns = facts.assigned
     is_an_empty_loop = facts.command.text.startswith("for ") and not facts.is_lesson
     is_silent = not facts.calls if facts.command.shell else assigns or not facts.step.is_session or is_an_empty_loop
     said = FRAMES.sub("", facts.said)  # a warning is no output

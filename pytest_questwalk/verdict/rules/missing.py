@@ -116,6 +116,7 @@ def clone_not_entered(facts: Facts) -> Hypothesis | None:
         return None
     between = facts.page.lines(before[0].line, facts.step.lines[0]).partition(before[0].text)[2]
     told = re.search(r"(?i)\bcd\b|director|folder|\broot\b|\binside\b|source tree|checkout", between)
+    told = told or re.search(rf"\bcd {re.escape(folder)}\b", facts.page.lines(1, before[0].line))  # by another way
     is_meant = facts.page.mentions[basename(name)] == 1 or basename(name) in re.split(r"[-_.]", folder)
     if (enters and is_meant) or (basename(name) in MANIFESTS and not told):
         hint = f"the clone makes the folder {folder}, and nothing enters it"
