@@ -1,6 +1,7 @@
 """A name that nothing binds is usually the reader's own. These are the cases in which the page shows that it is not."""
 
 import itertools
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -94,7 +95,7 @@ class PageNames:
             is_earlier = each.row < stray.use.row and each.kind != "definition"
             if is_earlier and any(each in scope.idle() for scope in scopes):
                 return each.name
-        if name in self.anywhere or len(name) < 4 or self._is_standard(name):
+        if name in self.anywhere or len(name) < 4 or self._is_standard(name) or name in sys.stdlib_module_names:
             return ""
         if self._uses[name] == 1 and (renamed := self._renamed(stray)):
             return renamed

@@ -100,12 +100,12 @@ def cell(block: Block, language: Language, reason: str) -> PlannedStep:
 
 
 def leaves_a_part_to_its_reader(step: PlannedStep) -> bool:
-    """A manual's example has a main guard, and calls what it neither defines nor has a module to take from."""
+    """A manual's example has a main guard, and uses names that it neither defines nor has a module to take from."""
     language = languages.by_label(step.language) if step.rule == "example" else None
     if not language or not language.is_program(step.text) or re.search(r"(?m)^(?:from |#!)", step.text):
         return False
     unbound = merging.names(step.text, language)[0]
-    return bool(unbound) and all(f"{name}(" in step.text and not language.import_of(name, ()) for name in unbound)
+    return bool(unbound) and not any(language.import_of(name, ()) for name in unbound)
 
 
 def _opener(block: Block, language: str, *, at_prompt: bool) -> str:

@@ -176,6 +176,21 @@ def arguments_refused(facts: Facts) -> Hypothesis | None:
     return Hypothesis(Claim.DOUBT, "it shows what the parser refuses") if facts.refuses_given_arguments else None
 
 
+@rule(
+    bash(
+        "mkdir -p node_modules/till",
+        "echo 'console.log(\"use the CLI\"); process.exit(1)' > node_modules/till/index.js",
+    ),
+    block("js", "require('till')"),
+)
+def library_gives_up(facts: Facts) -> Hypothesis | None:
+    """A library ends the program with a message of its own and no error, as a test runner does outside its command."""
+    if not facts.language or facts.signs or facts.frames or facts.step.must_run or not facts.said.strip():
+        return None
+    is_its_own = "exit" not in facts.command.text.lower() and any(need.kind == "module" for need in facts.needs)
+    return Hypothesis(Claim.DOUBT, "the library is meant to be started otherwise") if is_its_own else None
+
+
 @rule(python("import uuid", "uuid.UUID('your-id')"), basis="guessed")
 def stand_in_refused(facts: Facts) -> Hypothesis | None:
     """A line refuses a value, and has a text that stands for the reader's own, such as `X.Y.Z` or `your-key`."""

@@ -19,6 +19,8 @@ MEDIA = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|pdf|mp[34]|wav|xlsx?|docx?)$")
 """A page cannot spell one of these out."""
 FINDS_NOTHING = re.compile(r"[\w.]*(?:Key|Index|Lookup|Assertion|No[A-Z]\w+)Error\b|StopIteration")
 RECENT_LINES = 40
+SHORT_REMARK = 40
+"""The letters after a block in which a sentence that it interrupts comes to its end."""
 OWN_WORLD = bash("mkdir shop && cd shop", "echo fig > stock.txt")
 
 
@@ -115,6 +117,7 @@ def clone_not_entered(facts: Facts) -> Hypothesis | None:
     if folder in ("", ".") or not re.fullmatch(r"[\w.-]+", folder) or folder in name or len(before[0].calls) > 1:
         return None
     between = facts.page.lines(before[0].line, facts.step.lines[0]).partition(before[0].text)[2]
+    between += facts.page.paragraph(facts.step.lines[1], 1)[:SHORT_REMARK]
     told = re.search(r"(?i)\bcd\b|director|folder|\broot\b|\binside\b|source tree|checkout", between)
     told = told or re.search(rf"\bcd {re.escape(folder)}\b", facts.page.lines(1, before[0].line))  # by another way
     is_meant = facts.page.mentions[basename(name)] == 1 or basename(name) in re.split(r"[-_.]", folder)
