@@ -43,6 +43,7 @@ class Page:
 
     def __init__(self, document: Document) -> None:
         self.text, self._code = document.source, document.code
+        self.is_lesson = True
         self.saved: dict[str, PlannedStep] = {}
         """The latest listing of each file so far, by its name without folders."""
         self.examples: dict[str, PlannedStep] = {}

@@ -80,14 +80,13 @@ def plan_page(text: str, path: Path | str) -> Plan:
 def plan_document(document: Document, path: Path | str) -> Plan:
     blocks, tail = read_blocks(document, path)
     authors.check_tail(tail, path)
-    steps = authors.skipped_page([*blocks, tail])
-    if steps is None:
-        steps = _plan_blocks(blocks, tail, path)
     headings = [node.text for node in document.nodes if isinstance(node, Heading)]
     title = str(document.meta.get("title") or next(iter(headings), page_name(Path(Path(path).stem), Path())))
     kind = genre.of([title, *headings], len(blocks))
-    for step in steps if kind != "lesson" else ():
-        step.whole = step.whole and not examples.leaves_a_part_to_its_reader(step)
+    tail.page.is_lesson = kind == "lesson"
+    steps = authors.skipped_page([*blocks, tail])
+    if steps is None:
+        steps = _plan_blocks(blocks, tail, path)
     return Plan(title, document.meta, steps, document.source, kind, document.includes, document.prose)
 
 

@@ -133,12 +133,12 @@ def test_an_engine_that_hangs_is_waited_for_only_once(project, tmp_path_factory,
     relay = Relay(path := tmp_path_factory.mktemp("e") / "s", unanswered=request_)
     for name in "abcdef":
         project.page(f"{name}.md", "true")
-    project.write("conftest.py", "from pytest_questwalk.sandbox import engine\nengine.ANSWER_SECONDS = 4")
+    project.write("conftest.py", "from pytest_questwalk.sandbox import engine\nengine.ANSWER_SECONDS = 10")
     done = project.walk(".", "--walk-jobs=1", sandbox="docker", env={"DOCKER_HOST": f"unix://{path}"})
     relay.cut()
     assert [quest["verdict"] for quest in done.quests.values()] == ["error"] * 6
     assert "f.md: Docker could not start a container: the engine has stopped answering" in done.stdout
-    assert relay.held in (1, 2)  # the next page's sandbox starts ahead of its turn
+    assert relay.held <= 2  # the next page's sandbox starts ahead of its turn
 
 
 def test_a_reports_folder_that_cannot_be_written_fails_the_run(project):

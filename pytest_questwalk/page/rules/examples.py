@@ -90,21 +90,21 @@ def cell(block: Block, language: Language, reason: str) -> PlannedStep:
     step = block.step("run", reason, language=block.label or language.name, commands=[command])
     step.echo = step.must_run = "echo" in block.code.flags
     step.opener = _opener(block, language.name, at_prompt=False)
-    step.whole = language.is_program(block.text) or bool(
-        CALLS_IT_WHOLE.found_in(block.sentence) and not language.is_sketch(block.text)
+    is_program = language.is_program(block.text) and (
+        language.name != "python" or not _leaves_a_part_to_its_reader(block, language)
     )
+    step.whole = is_program or bool(CALLS_IT_WHOLE.found_in(block.sentence) and not language.is_sketch(block.text))
     block.page.examples[language.name] = step
     if not step.echo:
         remarks.add_promise(command, block.lines, "#" if language.name in HASH_COMMENTS else "//")
     return step
 
 
-def leaves_a_part_to_its_reader(step: PlannedStep) -> bool:
-    """A manual's example has a main guard, and uses names that it neither defines nor has a module to take from."""
-    language = languages.by_label(step.language) if step.rule == "example" else None
-    if not language or not language.is_program(step.text) or re.search(r"(?m)^(?:from |#!)", step.text):
+def _leaves_a_part_to_its_reader(block: Block, language: Language) -> bool:
+    """A manual's example uses names that it neither defines nor has a module to take from."""
+    if block.page.is_lesson or re.search(r"(?m)^(?:from |#!)", block.text):
         return False
-    unbound = merging.names(step.text, language)[0]
+    unbound = merging.names(block.text, language)[0]
     return bool(unbound) and not any(language.import_of(name, ()) for name in unbound)
 
 

@@ -132,7 +132,7 @@ def named_file(block: Block) -> str | None:
 
 
 def _in_its_folder(block: Block, sentence: str, path: str) -> str:
-    """ "Make a directory called `steps`. In that directory, create …"."""
+    """The sentence may point back to a folder that the one before it has named."""
     folders = NEW_FOLDER.findall(block.lead) if "/" not in path and IN_THAT_FOLDER.found_in(sentence) else []
     return f"{folders[-1].rstrip('/')}/{path}" if folders else path
 
