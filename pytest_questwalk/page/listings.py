@@ -74,11 +74,12 @@ def is_commands(block: Block, path: str) -> bool:
     if any(basename(path) in map(basename, shell.words) for shell in shells):
         is_a_call = re.fullmatch(r"[a-z][\w-]*+(?: [\w./-]++)++", block.text.strip())
         return block.is_shell or bool(is_a_call) or not KNOWN_TOOLS.isdisjoint(shells[0].programs)
-    if block.is_plain and languages.by_file(path) and all(map(CALL_WITH_OPTIONS.match, block.lines)):
-        return languages.by_file(path) is not languages.by_label("bash")
-    holds_shell = languages.by_file(path) is block.language or re.search(r"shrc$|/hooks/|bin/", path)
+    of_file = languages.by_file(path)
+    is_of_a_language = of_file not in (None, languages.by_label("bash"))
+    if block.is_plain and of_file and all(map(CALL_WITH_OPTIONS.match, block.lines)):
+        return is_of_a_language
+    holds_shell = of_file is block.language or re.search(r"shrc$|/hooks/|bin/", path)
     known = [bool(KNOWN_TOOLS.intersection(shell.programs)) and " = " not in shell.bare for shell in shells]
-    is_of_a_language = languages.by_file(path) not in (None, languages.by_label("bash"))
     return not holds_shell and any(known) and (block.is_shell or (is_of_a_language and all(known)))
 
 

@@ -57,9 +57,9 @@ def other_conditions(facts: Facts) -> Hypothesis | None:
 @rule(block("console", "$ name=Ada", "Ada"), on="mismatch")
 def prints_nothing(facts: Facts) -> Hypothesis | None:
     """The page shows output under an assignment, a listing, or a manual's loop over data, that prints none."""
-    assigns = facts.assigned
     is_an_empty_loop = facts.command.text.startswith("for ") and not facts.is_lesson
-    is_silent = not facts.calls if facts.command.shell else assigns or not facts.step.is_session or is_an_empty_loop
+    shows_no_value = facts.assigned or not facts.step.is_session or is_an_empty_loop
+    is_silent = not facts.calls if facts.command.shell else shows_no_value
     said = FRAMES.sub("", facts.said)  # a warning is no output
     return Hypothesis(Claim.DOUBT, "the text is not its output") if is_silent and not said.strip() else None
 
